@@ -5,6 +5,8 @@ larger project.
 """
 
 import random
+import secrets
+import statistics
 import tempfile
 import time
 from contextlib import contextmanager
@@ -20,7 +22,6 @@ OBJECTS = """
 class Doc(ObjectType):
     __access__ = [Grant("reader", where=lambda doc, user: doc.id >= 0)]
     id: Mapped[int] = mapped_column(primary_key=True)
-    version: Mapped[int] = mapped_column(default=0)
     file: Mapped[Media]
 """
 USERS = '[users]\nana = { roles = ["reader"] }\n'
@@ -45,6 +46,38 @@ def compare(new_database, rounds):
         for name in in_small:
             seconds = medians([in_small[name], in_large[name]], rounds)
             yield f"{name}, ms", *(each * 1000 for each in seconds)
+        for name, prepared in (("just opened", _just_opened), ("after a commit", _after_a_commit)):
+            yield f"{name}, ms", *_milliseconds_of_first_search(prepared, (small, large), rounds)
+
+
+def _milliseconds_of_first_search(prepared, projects, rounds):
+    """Return the median time of each project's first search after `prepared`, which is untimed."""
+    times = [[] for _ in projects]
+    for _ in range(rounds):
+        for project, taken in zip(projects, times, strict=True):
+            with prepared(project) as searched:
+                search = _searches(searched)["a word"]
+                start = time.perf_counter()
+                search()
+                taken.append(time.perf_counter() - start)
+    return [statistics.median(taken) * 1000 for taken in times]
+
+
+def _just_opened(project):
+    return Project.open(project.folder)
+
+
+@contextmanager
+def _after_a_commit(project):
+    """Store a new file, and index it."""
+
+    def replace_file(client, edits):
+        file = client.ontology.media.upload_media(secrets.token_hex().encode(), "new.txt")
+        edits.objects.Doc.edit(1).file = file
+
+    store_edits(project, replace_file)
+    project.index_files()
+    yield project
 
 
 @contextmanager
@@ -83,20 +116,11 @@ def _searches(project):
         found = len(searcher.client.ontology.objects.Doc.where(test).take(100))
         assert found == MATCHING_FILES
 
-    def raise_version(client, edits):
-        doc = client.ontology.objects.Doc.get(0)
-        edits.objects.Doc.edit(doc).version = doc.version + 1
-
-    def commit_and_search():
-        store_edits(project, raise_version)
-        search(project, has_word)
-
     common = project.client.ontology.objects.Doc.where(file.contains_any_term(["word0"]))
     return {
         "a word": lambda: search(project, has_word),
         "a phrase": lambda: search(project, has_phrase),
         "within grants": lambda: search(ana, has_word),
         "in the sandbox": lambda: execute(project, IN_THE_SANDBOX),
-        "commit and search": commit_and_search,
         "word in all files": lambda: common.count().compute() > 0,
     }

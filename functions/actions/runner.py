@@ -7,7 +7,7 @@ from functools import partial
 from functions.actions.diffs.comparison import with_diffs
 from functions.actions.diffs.inspector import Inspector
 from functions.actions.diffs.notes import with_notes
-from functions.actions.diffs.undoing import merge_for_undo
+from functions.actions.diffs.undoing import reverse_changes
 from functions.actions.notices import run_with_notices
 from functions.actions.outcome import Outcome
 from functions.actions.parameters import recorded_parameters
@@ -121,8 +121,8 @@ class Runner:
     def plan_undo(self, id: str) -> Plan:
         """Return the plan that takes one applied action back."""
         with self.store.snapshot(bulk=True) as snapshot:
-            merge = partial(merge_for_undo, self._own_inspector, snapshot)
-            return self._compared(plan_undo(id, snapshot, merge), snapshot)
+            reverse = partial(reverse_changes, self._own_inspector, snapshot)
+            return self._compared(plan_undo(id, snapshot, reverse), snapshot)
 
     def rehearse(self, plan: Plan) -> None:
         """Try the plan's writes, and keep none. Data that changed meanwhile give only a warning."""

@@ -110,6 +110,13 @@ class Card:
     change: Change
     diffs: Mapping[str, FileDiff] | None
     """The diff of each file that it stores, by property, or None if the review has no diffs."""
+    is_rename: bool = False
+    """Whether it stands for a delete and a create. Its change is then an edit of the key."""
+
+    @property
+    def kind(self) -> str:
+        """The change's kind, or "rename"."""
+        return "rename" if self.is_rename else self.change.kind
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -156,7 +163,7 @@ class Card:
         tendencies = None
         if self.change.kind == "edit":
             tendencies = frozenset((row.name, row.tendency) for row in self.rows)
-        return self.change.kind, self.change.type, self.concerns, tendencies
+        return self.kind, self.change.type, self.concerns, tendencies
 
 
 def _text_or_empty(value: object) -> str:

@@ -4,16 +4,17 @@ The command line, the agent's tools, REST and the console all show this one grou
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, Self
 
 from functions.present.cards import Card
 from functions.present.outliers import unusual_traits
 from ontology.file_diffs import diffs_by_change
+from ontology.history.entries import Entry
 from ontology.media import Media
-from ontology.plan import Change, FileDiff
+from ontology.plan import Change, FileDiff, Target
 
 Likeness = Literal["place", "effect", "shape"]
 _LIKENESS_WORDS: dict[Likeness, str] = {
@@ -62,6 +63,15 @@ class Review:
             for position, (change, own_diffs) in enumerate(paired)
         ]
 
+    @classmethod
+    def of_entry(cls, entry: Entry, diffs: Sequence[FileDiff] | None) -> Self:
+        """Return the review of an entry's changes, with one card for each file that it renamed."""
+        review = cls(entry.changes, diffs)
+        if folder := entry.live_folder:
+            old_targets = {(folder, new): (folder, old) for old, new in entry.renamed.items()}
+            review.cards = list(_with_renames(review.cards, old_targets))
+        return review
+
     @property
     def is_large(self) -> bool:
         """Whether the changes are shown in groups. A few are shown in the plan's own order."""
@@ -87,6 +97,22 @@ class Review:
             for row in card.rows:
                 if isinstance(row.after, Media):
                     yield card.change, row.after
+
+
+def _with_renames(cards: list[Card], old_targets: Mapping[Target, Target]) -> Iterator[Card]:
+    """Yield the cards, with one in place of the delete and the create that make up each rename."""
+    deletes = {each.change.target: each.change for each in cards if each.kind == "delete"}
+    renamed = set(old_targets.values())
+    for card in cards:
+        change = card.change
+        if card.kind == "create" and change.target in old_targets:
+            old, new = deletes[old_targets[change.target]].before or {}, change.after or {}
+            names = [name for name in new if old.get(name) != new[name]]
+            before, after = ({name: side.get(name) for name in names} for side in (old, new))
+            edit = replace(change, kind="edit", before=before, after=after)
+            yield Card(card.position, edit, None, is_rename=True)
+        elif card.kind != "delete" or change.target not in renamed:
+            yield card
 
 
 def _concerns(group: Group) -> int:

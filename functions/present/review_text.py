@@ -61,7 +61,7 @@ def _in_order(review: Review) -> Iterator[tuple[Card, list[str]]]:
 def card_lines(card: Card, allowance: Allowance | None = None) -> Iterator[str]:
     """Yield a line that names the change, and below it each value and what changes in a file."""
     change = card.change
-    yield f"{change.kind} {change.type} {quoted(change.key)}"
+    yield f"{card.kind} {change.type} {quoted(change.key)}"
     for row in card.rows:
         yield f"  {row.name}: {_values(change.kind, row)}"
         if row.inside:
@@ -107,9 +107,9 @@ def _with_headings(review: Review) -> Iterator[tuple[Group, list[str]]]:
     follows_odd_group = False
     for group in review.groups:
         if not group.stands_out:
-            change = group.cards[0].change
-            objects = f"{counted(len(group.cards), 'object')} of {change.type}"
-            yield group, [f"Alike: {change.kind} {objects}, {group.likeness_in_words}"]
+            card = group.cards[0]
+            objects = f"{counted(len(group.cards), 'object')} of {card.change.type}"
+            yield group, [f"Alike: {card.kind} {objects}, {group.likeness_in_words}"]
         else:
             yield group, [] if follows_odd_group else ["Unlike the others:"]
         follows_odd_group = group.stands_out

@@ -55,7 +55,7 @@ def plan_text(
     if most != 0:
         left = None if room is None else room - size_of([title, *warnings, *background])
         diffs = subject.diffs and [_without_notes(x, subject.warnings or ()) for x in subject.diffs]
-        changes = review_lines(Review(subject.changes, diffs), most, left)
+        changes = review_lines(_review_of(subject, diffs), most, left)
     return PlanText(title, warnings, background, changes)
 
 
@@ -97,11 +97,9 @@ def effect_of(entry: EntrySummary) -> str:
     return counts_in_words(counts)
 
 
-def folder_notes(entry: Entry) -> list[str]:
-    """Return what a sync's entry says of itself: its note, and each rename."""
-    note = (entry.parameters or {}).get(NOTE) if entry.live_folder else None
-    renames = [f"{quoted(old)} was renamed to {quoted(new)}." for old, new in entry.renamed.items()]
-    return [note, *renames] if note else renames
+def folder_note(entry: Entry) -> str | None:
+    """Return which step of a merge or a settling a sync's entry is, if it is one."""
+    return (entry.parameters or {}).get(NOTE) if entry.live_folder else None
 
 
 def counts_in_words(counts: Mapping[str, int]) -> str:
@@ -119,6 +117,12 @@ def parameters_to_show(entry: Entry) -> dict[str, object]:
     if entry.live_folder:
         return {}
     return {name: each for name, each in (entry.parameters or {}).items() if each != entry.code}
+
+
+def _review_of(subject: Plan | Receipt | Entry, diffs: Sequence[FileDiff] | None) -> Review:
+    if isinstance(subject, Entry):
+        return Review.of_entry(subject, diffs)
+    return Review(subject.changes, diffs)
 
 
 def _without_notes(diff: FileDiff, warnings: Sequence[str]) -> FileDiff:
@@ -144,7 +148,8 @@ def _background(entry: Entry) -> Iterator[str]:
     elif entry.approvers:
         verb = "Approved" if entry.status == "applied" else "Rejected"
         yield f"{verb} by {entry.decided_by or 'the owner'}."
-    yield from folder_notes(entry)
+    if note := folder_note(entry):
+        yield note
     parameters = parameters_to_show(entry)
     sections = {
         "Reason": entry.reason,

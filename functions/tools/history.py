@@ -73,11 +73,11 @@ def _action_lines(call: Call, summary: EntrySummary) -> Iterator[str]:
     if sum(summary.counts.values()) > _CHANGES_UNASKED:
         yield f"  list_actions(id={summary.id!r}) shows the changes."
     else:
-        review = Review(call.project.entry(summary.id).changes)
+        review = Review.of_entry(call.project.entry(summary.id), diffs=None)
         yield from (f"  {line}" for line in review_lines(review))
 
 
 def _page_of_changes(entry: Entry, offset: int) -> Reply:
-    items = review_items(Review(entry.changes, entry.diffs))
+    items = review_items(Review.of_entry(entry, entry.diffs))
     remaining = (item for index, item in enumerate(items) if index >= offset)
     return replies.for_page(entry_line(entry), remaining, offset, _CHANGES_A_PAGE)

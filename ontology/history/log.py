@@ -146,24 +146,6 @@ class Log:
             cause[LIVE_FOLDER] = parameters[LIVE_FOLDER]
         return cause
 
-    def present_key(self, id: str, type_name: str, key: Any) -> Any:
-        """Return the key of an object of this action, after any renames in a live folder since.
-
-        If the object has been deleted in some other way, return the key that it had.
-        """
-        row, present = self._row(actions, id), key
-        while row:
-            later = actions.c.number > row.number, tables.changes.c.kind == "delete"
-            query = sa.select(actions.c.number, actions.c.action, actions.c.parameters)
-            query = query.join(tables.changes).where(*later, *_about(type_name, present))
-            if row := next(iter(self.reader.rows(query.order_by("number").limit(1))), None):
-                parameters = json.loads(row.parameters)
-                renames = parameters.get(RENAMED, {})
-                if not is_folder_sync(row.action, parameters) or present not in renames:
-                    return key
-                present = renames[present]
-        return present
-
     def undo_of(self, id: str) -> str | None:
         """Return the id of the latest action or batch that undid this one, or None."""
         about = actions.c.parameters.startswith(f'{{"id":"{id}"', autoescape=True)

@@ -1,13 +1,14 @@
 """Makes the plan that undoes an applied action."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ontology.edits import EditRecord
 from ontology.errors import CannotUndo, NotPermitted, Refused, listing
 from ontology.history.log import Log
+from ontology.history.renames import renamed_since
 from ontology.media import Media
 from ontology.plan import Change, Plan, Target, Values, files_among, link_of
 from ontology.schema.access import NOTHING
@@ -28,12 +29,23 @@ _INVERSE: dict[str, Any] = {
 }
 
 
-class Unmergeable(Exception):
-    """An action's change to a file cannot be told apart from later ones. The message says why."""
+class FileVersions(NamedTuple):
+    """A file before an action, after it, and now."""
+
+    before: Media
+    after: Media
+    present: Media
 
 
-MergeFiles = Callable[[Media, Media, Media], bytes]
-"""Takes a base and two versions of it, and returns their merge or raises `Unmergeable`."""
+@dataclass(frozen=True)
+class Unmergeable:
+    """Says why an action's change to a file cannot be told apart from later ones."""
+
+    reason: str
+
+
+ReverseChanges = Callable[[Sequence[FileVersions]], Iterable[bytes | Unmergeable]]
+"""Gives, for each file, its present content without the action's change."""
 
 
 class _Obstacle(NamedTuple):
@@ -47,7 +59,7 @@ class _Obstacle(NamedTuple):
     """Why a file's later changes could not be kept."""
 
 
-def plan_undo(id: str, snapshot: Reader, merge: MergeFiles) -> Plan:
+def plan_undo(id: str, snapshot: Reader, reverse: ReverseChanges) -> Plan:
     """Return the plan that undoes the action with this id.
 
     A file that has changed since gets the reverse of the action's change merged into it. Raise
@@ -63,26 +75,27 @@ def plan_undo(id: str, snapshot: Reader, merge: MergeFiles) -> Plan:
         raise NotPermitted(f"{id} changed objects that you cannot see, so you cannot undo it.")
     declared = (_still_declared(change, snapshot) for change in changes)
     remaining = [change for change in declared if change]
-    renames = _renames_since(id, remaining, log)
-    # Merging the reverse a second time could put back a deleted passage twice.
-    mergeable = set() if log.is_undone(id) else _replaced_files(_under(renames, entry.changes))
-    plan = _Undo(id, snapshot, merge, mergeable).plan(_under(renames, remaining))
+    renames = _renames_since(id, remaining, snapshot)
+    mergeable = _replaced_files(_under(renames, entry.changes))
+    plan = _Undo(id, snapshot, reverse, mergeable).plan(_under(renames, remaining))
     return replace(plan, parameters=log.undo_parameters(id))
 
 
-def _renames_since(id: str, changes: Sequence[Change], log: Log) -> dict[Target, Any]:
+def _renames_since(id: str, changes: Sequence[Change], reader: Reader) -> dict[Target, Any]:
     """Return the new key of each edited object whose file was renamed in a live folder since.
 
     One that the user may not read whole under its new key is left out, and so looks deleted.
     """
-    reader, renames = log.reader, {}
+    edited: dict[str, dict[Any, Iterable[str]]] = defaultdict(dict)
     for change in changes:
-        if change.kind != "edit" or not (files := files_among(change.after)):
-            continue
-        if (key := log.present_key(id, *change.target)) != change.key:
-            renamed = reader.load(reader.schema.types[change.type], key)
-            if renamed and all(getattr(renamed, name) for name in files):
-                renames[change.target] = key
+        if change.kind == "edit" and (files := files_among(change.after)):
+            edited[change.type][change.key] = files
+    renames = {}
+    for type_name, files_by_key in edited.items():
+        for old_key, key in renamed_since(id, type_name, files_by_key, reader).items():
+            renamed = reader.load(reader.schema.types[type_name], key)
+            if renamed and all(getattr(renamed, name) for name in files_by_key[old_key]):
+                renames[type_name, old_key] = key
     return renames
 
 
@@ -126,7 +139,7 @@ class _Undo:
 
     id: str
     snapshot: Reader
-    merge: MergeFiles
+    reverse: ReverseChanges
     mergeable: set[tuple[Target, str]]
     """The file properties whose later changes may be kept by a merge."""
 
@@ -141,6 +154,10 @@ class _Undo:
             for each in changes
         ]
         plan = make_plan(UNDO, records, self.snapshot)
+        if merged and not plan.changes:
+            raise CannotUndo(
+                f"Nothing of {self.id} is left to undo: later edits have taken its changes back."
+            )
         plan.warnings.extend(self._notes_on_merging(merged))
         expected = {_identity(replace(each, kind=_INVERSE[each.kind])): each for each in changes}
         planned = {_identity(each): each for each in plan.changes}
@@ -185,32 +202,35 @@ class _Undo:
         self, changes: list[Change], stored: dict[Target, Values]
     ) -> dict[Target, Values]:
         """Return the new value of each file that has changed since. Refuse if one has none."""
+        changed = [
+            (change, name, FileVersions(files_among(change.before)[name], after, present))
+            for change in changes
+            for name, after in files_among(change.after).items()
+            if (change.target, name) in self.mergeable
+            and (present := stored[change.target][name]) != after
+        ]
+        removed = [(change, name) for change, name, each in changed if each.present is None]
+        self._refuse([_changed_file(*each, "The file has been removed.") for each in removed])
+        # Merging the reverse a second time could put back a deleted passage twice.
+        if changed and Log(self.snapshot).is_undone(self.id):
+            raise CannotUndo(f"{self.id} has been undone already, so nothing was changed.")
         merged: dict[Target, Values] = defaultdict(dict)
         obstacles = []
-        for change in changes:
-            for name, after in files_among(change.after).items():
-                if (change.target, name) not in self.mergeable:
-                    continue
-                if (present := stored[change.target][name]) == after:
-                    continue
-                try:
-                    before = files_among(change.before)[name]
-                    merged[change.target][name] = self._reversed(before, after, present)
-                except Unmergeable as error:
-                    what = f"has had its {name} changed"
-                    obstacles.append(_Obstacle(change, what, [name], str(error)))
+        results = self.reverse([versions for _, _, versions in changed])
+        for (change, name, versions), result in zip(changed, results, strict=True):
+            if isinstance(result, Unmergeable):
+                obstacles.append(_changed_file(change, name, result.reason))
+            else:
+                merged[change.target][name] = self._as_file(result, versions)
         self._refuse(obstacles)
         return merged
 
-    def _reversed(self, before: Media, after: Media, present: Media | None) -> Media:
-        """Return the present file, without the change from `before` to `after`."""
-        if present is None:
-            raise Unmergeable("The file has been removed.")
+    def _as_file(self, content: bytes, versions: FileVersions) -> Media:
+        """Return merged content as a file, which keeps any name that it has been given since."""
+        before, after, present = versions
         named_by = before if present.file.filename == after.file.filename else present
-        merged = self.snapshot.upload(self.merge(after, before, present), named_by.file.filename)
-        if merged == present:
-            raise Unmergeable("Nothing of the action is left in the file.")
-        return type(present)(merged.source, merged.file, self.snapshot)
+        upload = self.snapshot.upload(content, named_by.file.filename)
+        return type(present)(upload.source, upload.file, self.snapshot)
 
     def _notes_on_merging(self, merged: dict[Target, Values]) -> Iterator[str]:
         if labels := [self.snapshot.schema.types[name].label(key) for name, key in merged]:
@@ -269,6 +289,10 @@ class _Undo:
                 by = f"{summary.action} ({summary.id}) of {summary.user or 'the owner'}"
                 return f"{label} {what} since, by {by}."
         return f"{label} {what} since."
+
+
+def _changed_file(change: Change, name: str, detail: str) -> _Obstacle:
+    return _Obstacle(change, f"has had its {name} changed", [name], detail)
 
 
 def _identity(change: Change) -> tuple[Any, ...]:

@@ -99,7 +99,8 @@ def test_a_read_only_database_stays_as_it_is_and_can_be_read(released, monkeypat
         assert project.conflicts() == []
         with pytest.raises(OntologyError, match="read-only"):
             project.apply("set_status", {"contract": "eu-1", "status": "void"})
-    assert command("-C", released.folder, "copy", "--database", f"sqlite:///{tmp_path}/copy.db").exit_code == 0
+    copying = command("-C", released.folder, "copy", "--database", f"sqlite:///{tmp_path}/copy.db")
+    assert copying.exit_code == 0
     assert versions(released) == [(1,)]
     with closing(sqlite3.connect(tmp_path / "copy.db")) as copied:
         assert copied.execute("SELECT version FROM ontofn_format").fetchall() == [(2,)]

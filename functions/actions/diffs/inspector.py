@@ -109,8 +109,14 @@ class Inspector:
 
     def merge(self, base: Media, ours: Media, theirs: Media, read: ReadFile) -> MergedFile:
         """Return a file with the changes of both versions since `base`, or why there is none."""
-        task = _Task(self._merge, lambda _request, why, _read: _interrupted(why), _interrupted)
-        return self._in_one_worker(task, [MergeRequest(base.rid, ours.rid, theirs.rid)], read)[0]
+        return self._in_one_worker(self._merging, [_merge_request(base, ours, theirs)], read)[0]
+
+    def merge_each(
+        self, versions: Sequence[tuple[Media, Media, Media]], read: ReadFile
+    ) -> Iterator[MergedFile]:
+        """Yield what `merge` gives for each base and its two versions, from shared workers."""
+        requests = [_merge_request(*each) for each in versions]
+        return self._results(self._merging, requests, read, "Merging files")
 
     def extract(self, files: Sequence[Media], read: ReadFile) -> Iterator[FileText | Postponed]:
         """Yield the text of each file, or why it has none."""
@@ -122,6 +128,10 @@ class Inspector:
     @property
     def _inspection(self) -> _Task[InspectionRequest, InspectionResult]:
         return _Task(self._inspect, self._after_losing_worker, _failed)
+
+    @property
+    def _merging(self) -> _Task[MergeRequest, MergedFile]:
+        return _Task(self._merge, lambda _request, why, _read: _interrupted(why), _interrupted)
 
     def _results(
         self, task: _Task[Request, Result], requests: Sequence[Request], read: ReadFile, title: str
@@ -226,6 +236,10 @@ class Inspector:
         raise _WorkerLost(
             f"Its worker was stopped, perhaps for passing [limits] memory_mb = {limits.memory_mb}."
         )
+
+
+def _merge_request(base: Media, ours: Media, theirs: Media) -> MergeRequest:
+    return MergeRequest(base.rid, ours.rid, theirs.rid)
 
 
 def _made(run: Run) -> MadeFile:

@@ -55,7 +55,7 @@ def entry_page(
         may_reject=is_waiting and project.approver.may_reject(entry),
         undone_by=project.log.undo_of(entry.id) if entry.status == "applied" else None,
         may_undo=entry.status == "applied" and UNDO not in project.catalog.withheld,
-        **changes_at(Review(entry.changes, entry.diffs), place),
+        **changes_at(Review.of_entry(entry, entry.diffs), place),
         **{"reason": "", "ticked": (), **kept},
     )
 

@@ -10,7 +10,7 @@ import jinja2
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from functions.present.text import effect_of, folder_notes, parameters_to_show, source_of
+from functions.present.text import effect_of, folder_note, parameters_to_show, source_of
 from functions.present.values import legible, text_of
 from functions.serve.console import formatting
 from functions.serve.failures import status_of
@@ -113,7 +113,7 @@ _templates.filters |= {
     "text": text_of,
     "checkbox_value": checkbox_value,
     "parameters": parameters_to_show,
-    "folder_notes": folder_notes,
+    "folder_note": folder_note,
     "key_text": as_text,
     "python": formatting.as_python,
     "json": partial(json.dumps, indent=2, ensure_ascii=False),

@@ -92,6 +92,17 @@ def test_an_agent_is_told_of_the_conflicts_that_it_may_see(share):
     assert f"In conflict with the live folder: Doc {CLASH!r}." in reply
 
 
+def test_the_console_shows_a_rename_as_one_change(share, browser):
+    share.write("draft.txt", "a draft")
+    wait_until(lambda: share.docs.get("draft.txt"))
+    share.rename("draft.txt", "final.txt")
+    wait_until(lambda: share.docs.get("final.txt"))
+    page = signed_in(browser, share.server)
+    page.goto(f"/history/{share.project.history()[0].id}")
+    expect(page.locator(".card h3")).to_have_text(["Renamed Doc final.txt"])
+    expect(page.get_by_role("row", name="path")).to_contain_text("draft")
+
+
 def test_a_user_sees_only_her_conflicts_and_cannot_settle(share, browser):
     page = signed_in(browser, share.server, "ana")
     page.get_by_role("link", name="Conflicts 1").click()

@@ -6,6 +6,8 @@ import pptx
 import pytest
 
 from functions import Project
+from functions.actions.diffs import inspector
+from functions.execution.protocol.messages import Merge
 from helpers import apply, empty, store_edits, write_project
 from office_files import saved
 from ontology import CannotUndo
@@ -130,7 +132,7 @@ def test_an_action_is_not_undone_twice(project):
     deletion = edit(project, "delete", "['paragraph 2']")
     project.undo(deletion.id)
     reword(project, "Deliver to Leeds", "Collect from York")
-    with pytest.raises(CannotUndo):
+    with pytest.raises(CannotUndo, match="undone already"):
         project.undo(deletion.id)
     assert len(paragraphs(project)) == len(CLAUSES)
 
@@ -139,8 +141,36 @@ def test_an_action_that_someone_took_back_by_hand_leaves_nothing_to_undo(project
     create(project, b"a\nb\nc\nd\n", "notes.txt")
     first = store(project, b"A\nb\nc\nd\n", "notes.txt")
     store(project, b"a\nb\nc\nD\n", "notes.txt")
-    with pytest.raises(CannotUndo, match="Nothing of the action is left"):
+    with pytest.raises(CannotUndo, match="is left to undo"):
         project.undo(first.id)
+
+
+def test_many_files_share_a_worker_and_one_taken_back_by_hand_stops_no_other(project, monkeypatch):
+    def store_texts(texts):
+        def record(client, edits):
+            papers = edits.objects.Paper
+            for key, text in texts.items():
+                exists = client.ontology.objects.Paper.get(key)
+                paper = papers.edit(key) if exists else papers.create(key)
+                paper.file = client.ontology.media.upload_media(text, "notes.txt")
+
+        return store_edits(project, record)
+
+    store_texts(dict.fromkeys("pqr", b"a\nb\nc\nd\n"))
+    first = store_texts(dict.fromkeys("pqr", b"A\nb\nc\nd\n"))
+    store_texts({"p": b"a\nb\nc\nD\n", "q": b"A\nb\nc\nD\n", "r": b"A\nb\nc\nD\n"})
+    merged_in, run_job = [], inspector.run_job
+
+    def recording(sandbox, worker, job, *rest):
+        if isinstance(job, Merge):
+            merged_in.append(worker.pid)
+        return run_job(sandbox, worker, job, *rest)
+
+    monkeypatch.setattr(inspector, "run_job", recording)
+    assert [each.key for each in project.undo(first.id).changes] == ["q", "r"]
+    papers = project.client.ontology.objects.Paper
+    assert {each.file.get_media_content().read() for each in papers} == {b"a\nb\nc\nD\n"}
+    assert merged_in == [merged_in[0]] * 3
 
 
 def test_the_reverse_follows_an_inserted_row_and_results_are_recalculated(project):
