@@ -44,7 +44,7 @@ class Migration:
         try:
             renamed = list(Renamer(self._ddl, self.known, self._declared).rename(renames))
             steps = steps_for(connection, self._schema, self.known)
-            if renamed or steps:
+            if renamed or any(step.action != "create" for step in steps):
                 drop_digest_indexes(connection)
             with self._reader.pinned_to(connection):
                 self._apply(steps)
