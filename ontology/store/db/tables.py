@@ -201,7 +201,9 @@ texts_index = sa.Table(
     sa.Column("terms"),
 )
 # A trigger lists each new blob as unread, so that none is missed even if an older ontofn stores it.
-_LIST_AS_UNREAD = "INSERT INTO {texts} (sha256, extractor) VALUES (NEW.sha256, 0)"
+_LIST_AS_UNREAD = (
+    "INSERT INTO {texts} (sha256, extractor) VALUES (NEW.sha256, 0) ON CONFLICT DO NOTHING"
+)
 _AFTER_CREATING_TEXTS = {
     "sqlite": [
         "CREATE VIRTUAL TABLE {index} USING fts5(terms, tokenize = 'ascii')",
