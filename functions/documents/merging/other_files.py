@@ -3,10 +3,13 @@
 import json
 from contextlib import suppress
 from itertools import chain, repeat
+from pathlib import PurePath
 from typing import TypeVar
 
 from functions.documents.addresses import WHOLE_FILE
 from functions.documents.compare.parts.opaque import describe_bytes
+from functions.documents.files import Edited
+from functions.documents.merging import records
 from functions.documents.merging.conflicts import Conflict, MergeConflict
 from functions.documents.merging.lines import merge_lines
 from functions.documents.other_files.comparing import TEXT_LIMIT, is_too_long
@@ -19,7 +22,7 @@ _WITH_A_MARK = " with a byte order mark"
 _BYTE_FOR_BYTE = "latin-1"
 
 
-def merge_other_files(base: bytes, ours: bytes, theirs: bytes, name: str) -> bytes:
+def merge_other_files(base: bytes, ours: bytes, theirs: bytes, name: str) -> Edited:
     """Return the merged text, stored as the base was unless a side changed that."""
     versions = (base, ours, theirs)
 
@@ -37,16 +40,21 @@ def merge_other_files(base: bytes, ours: bytes, theirs: bytes, name: str) -> byt
         if not all(x.encoding == LEGACY_ENCODING or _is_ascii(x) for x in texts):
             raise conflict("one is in Unicode while another is in an older encoding")
         texts = [TextFile.of(each.decode(_BYTE_FOR_BYTE), _BYTE_FOR_BYTE) for each in versions]
-    text = _merged_text(*texts)
-    if name.lower().endswith(".json") and not _is_json(text) and _is_json(texts[0].text):
+    suffix = PurePath(name).suffix.lower()
+    text, notes = _merged_text(*texts, has_records=suffix in records.SUFFIXES)
+    if suffix == ".json" and not _is_json(text) and _is_json(texts[0].text):
         raise conflict("their lines together are not valid JSON")
+    if suffix in records.DELIMITED and records.breaks_columns([x.text for x in texts], text):
+        raise conflict("the rows of one do not fit the columns of the other")
     encoding = _changed(*(each.encoding for each in texts))
     mark = "\ufeff" if encoding.endswith(_WITH_A_MARK) else ""
-    return (mark + text).encode(encoding.removesuffix(_WITH_A_MARK))
+    return Edited((mark + text).encode(encoding.removesuffix(_WITH_A_MARK)), name, notes)
 
 
-def _merged_text(base: TextFile, ours: TextFile, theirs: TextFile) -> str:
-    """Merge the lines. If a side gave all of them another ending, so does the result."""
+def _merged_text(
+    base: TextFile, ours: TextFile, theirs: TextFile, *, has_records: bool
+) -> tuple[str, list[str]]:
+    """Return the merged text and the notes. A side's new ending for all its lines is kept."""
     files = (base, ours, theirs)
     converted = [
         x for x in (theirs, ours) if len({*x.endings}) == 1 and {*x.endings} != {*base.endings}
@@ -59,10 +67,10 @@ def _merged_text(base: TextFile, ours: TextFile, theirs: TextFile) -> str:
             line + end for line, end in zip(file.lines, chain(endings, repeat(usual)), strict=False)
         ]
 
-    lines = merge_lines(*map(lines_of, files))
+    lines, notes = merge_lines(*map(lines_of, files), has_records=has_records)
     if lines and not _changed(*(each.has_final_newline for each in files)):
         lines[-1] = lines[-1].rstrip("\r\n")
-    return "".join(lines)
+    return "".join(lines), notes
 
 
 def _changed(base: T, ours: T, theirs: T) -> T:

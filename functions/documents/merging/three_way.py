@@ -11,6 +11,7 @@ from functions.documents.opc.package import Package
 BOTH_CHANGED = "both changed it"
 CHANGED_AND_DELETED = "one changed it, and the other deleted it"
 BOTH_MOVED = "both moved it, to different places"
+LIKE_ANOTHER = "it is uncertain which of several like it was changed"
 NO_CERTAIN_PLACE = "its place is uncertain, since what lies round it was moved or deleted"
 
 MergeEmbedded = Callable[[bytes, bytes, bytes], bytes | None]

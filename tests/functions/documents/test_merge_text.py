@@ -29,6 +29,10 @@ def conflicts(base, ours, theirs):
         (b"a\nb\nc\n", b"A\nb\nc\n", b"a\nb\nC\n", b"A\nb\nC\n"),
         (b"a\nb\nc\n", b"A\nb\nc\n", b"a\nB\nc\n", b"A\nB\nc\n"),
         (b"a\nb\nc\n", b"A\nB\nc\n", b"a\nB\nC\n", b"A\nB\nC\n"),
+        (b"a\nb\nc\n", b"a\nc\n", b"a\nb\n", b"a\n"),
+        (b"a\nb\n", b"a\n", b"a\nb\nc\n", b"a\nc\n"),
+        (b"a\n", b"a\nc\n", b"a\nb\nc\nd\n", b"a\nb\nc\nd\n"),
+        (b"x\nx\n", b"1\nx\n", b"x\n2\n", b"1\n2\n"),
         (b"a\nb\nc\n", b"a\nc\n", b"new\na\nb\nC\n", b"new\na\nC\n"),
         (b"a\nb\nc\n", b"a\r\nb\r\nc\r\n", b"a\nb\nnew\nc\n", b"a\r\nb\r\nnew\r\nc\r\n"),
         (b"a\r\nb\nc\r", b"A\r\nb\nc\r", b"a\r\nb\nC\r", b"A\r\nb\nC\r"),
@@ -63,6 +67,39 @@ def test_every_conflict_is_listed_with_both_versions():
         ("line 3", None, "C"),
         ("line 6", "x", "y"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("base", "one", "other"),
+    [
+        ("a|b|c|d", "b|c|d|a", "b|c|d"),
+        ("a|b|c|d|e", "b|c|d|e|a", "b|c|a|d|e"),
+        ("pay in 30 days|b|c", "b|c|pay in 45 days", "b|c"),
+        ("a|x|x|x|b", "a|x|x|b", "a|y|x|x|b"),
+        ("a|x|b", "a|x|x|b", "a|y|b"),
+    ],
+)
+def test_a_line_that_may_have_moved_or_has_copies_is_not_guessed_at(base, one, other):
+    base, one, other = (f"{each}|".replace("|", "\n").encode() for each in (base, one, other))
+    assert conflicts(base, one, other)
+    assert conflicts(base, other, one)
+
+
+def test_rows_that_both_appended_are_all_kept_unless_they_have_one_id():
+    base = Edited(b"id,item\r\n1,tea", "orders.csv", [])
+    ours = b"id,item\r\n1,green tea\r\n2,jam\r\n3,egg"
+    result = documents.merge(base, ours, b"id,item\r\n1,tea\r\n2,jam\r\n4,oil")
+    assert result.data == b"id,item\r\n1,green tea\r\n2,jam\r\n4,oil\r\n3,egg"
+    assert "check their order" in result.notes[0]
+    assert conflicts(base, ours, base.data + b"\r\n2,oil") == [
+        ("line 3", "2,jam\r\n3,egg", "2,oil")
+    ]
+
+
+def test_a_new_row_conflicts_with_a_new_column():
+    base = Edited(b"id;price\n1;2,5\n", "prices.csv", [])
+    [(address, *_)] = conflicts(base, b"id;tax;price\n1;0;2,5\n", base.data + b"2;3\n")
+    assert address == "file"
 
 
 def test_the_error_says_what_to_do_and_survives_pickling():
