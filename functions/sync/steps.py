@@ -59,9 +59,12 @@ def filename_in(path: str) -> str:
 
 
 def after_interrupted_push(state: FileState) -> FileState:
-    """Return the state with the pushed version as its base, if the folder shows that it arrived."""
-    if state.recorded.pushing == (state.folder or DELETION):
-        return replace(state, recorded=state.seen)
+    """Return the state with the pushed version as its base, if the folder shows that it arrived.
+
+    The base keeps its `pushing`, which shows that the database has yet to be told.
+    """
+    if (pushing := state.recorded.pushing) == (state.folder or DELETION):
+        return replace(state, recorded=state.seen._replace(pushing=pushing))
     return state
 
 

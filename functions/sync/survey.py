@@ -12,10 +12,7 @@ from ontology.store.records.sync_bases import Base, read_bases, read_fingerprint
 
 
 def suspect_paths(round_: Round, scan: Scan) -> set[str]:
-    """Return the paths that may have changed on either side, and those that are in conflict.
-
-    This is all the work of a round in which nothing has changed, so it builds no object for a file.
-    """
+    """Return the paths that may have changed on either side, and those that are in conflict."""
     suspects = changed_in_project(round_.store, round_.live) | round_.conflicts.keys()
     with round_.store.database.reading() as connection:
         known = read_fingerprints(connection, round_.live.type)

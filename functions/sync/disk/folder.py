@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -69,11 +69,16 @@ class Folder:
         except (FolderUnavailable, Waiting):
             guard.check(None, path, sha256, is_new=is_new)
 
-    def scan(self, paths: Collection[str] | None = None) -> Scan:
-        """List all the files, or only those at these paths."""
+    def scan(
+        self, paths: Collection[str] | None = None, known: Mapping[str, int] | None = None
+    ) -> Scan:
+        """List all the files, or only those at these paths.
+
+        A file that has its `known` fingerprint is listed at once, even if it is now ignored.
+        """
         self.guard.listings.clear()
         with self._open_root() as root, self._unavailable_on_failure():
-            return Scanner(self.exclusions, paths).scan(root)
+            return Scanner(self.exclusions, paths, known or {}).scan(root)
 
     def recover(self, scan: Scan) -> Scan:
         """Clean up after the interrupted writes that a scan found, and return a current scan."""

@@ -35,9 +35,10 @@ def write_file(target: Place, data: bytes, expected: str | None) -> int:
         drafted = replacement.write_draft(data, like=target if expected else None)
         if expected:
             replacement.replace(target.name)
-        elif not rename_if_free(replacement.draft, target):
+        elif rename_if_free(replacement.draft, target):
+            sync_folder(target.folder)
+        else:
             raise Changed
-        sync_folder(target.folder)
     with suppress(OSError):
         status = os.lstat(target.name, dir_fd=target.folder)
         if os.path.samestat(status, drafted) and status.st_mtime_ns == drafted.st_mtime_ns:

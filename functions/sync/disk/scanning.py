@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from functions.sync.disk.descriptors import open_subfolder
@@ -49,7 +49,10 @@ class Scan:
 class Scanner:
     """Makes one `Scan`, of a whole folder or of some paths in it."""
 
-    def __init__(self, exclusions: Exclusions, paths: Collection[str] | None) -> None:
+    def __init__(
+        self, exclusions: Exclusions, paths: Collection[str] | None, known: Mapping[str, int]
+    ) -> None:
+        self._known = known
         self._exclusions = exclusions
         self._wanted = None if paths is None else {x for path in paths for x in prefixes(path)}
         self._scan = Scan(paths)
@@ -66,12 +69,19 @@ class Scanner:
 
     def _visit(self, folder: int, prefix: str) -> None:
         """Record all that is in an open folder, whose paths start with `prefix`."""
-        names = os.listdir(folder)
-        for name in names:
+        known, files = self._known, self._scan.files
+        for name in os.listdir(folder):
+            path = prefix + name
+            try:
+                if path in known and fingerprint(os.lstat(name, dir_fd=folder)) == known[path]:
+                    files[path] = known[path]
+                    continue
+            except OSError:
+                pass  # `_add` says why.
             if name[0] in ".~":
                 self._note_hidden(folder, prefix, name)
-            if self._wanted is None or prefix + name in self._wanted:
-                self._add(folder, prefix + name, name)
+            if self._wanted is None or path in self._wanted:
+                self._add(folder, path, name)
 
     def _add(self, folder: int, path: str, name: str) -> None:
         if not name.isascii() and not _is_utf8(name):
@@ -79,13 +89,13 @@ class Scanner:
             return
         try:
             status = os.lstat(name, dir_fd=folder)
-            is_folder = stat.S_ISDIR(status.st_mode)
-            if self._exclusions.of_entry(path, name, not is_folder):
-                return
             if stat.S_ISREG(status.st_mode):
-                self._scan.files[path] = fingerprint(status)
-            elif not is_folder:
+                if not self._exclusions.of_entry(path, name, is_file=True):
+                    self._scan.files[path] = fingerprint(status)
+            elif not stat.S_ISDIR(status.st_mode):
                 self._skip(path, name, "It is a link or a special file, which is never synced.")
+            elif self._exclusions.of_entry(path, name, is_file=False):
+                return
             elif path.count("/") + 1 >= MAX_DEPTH:
                 self._skip(path, name, f"It is {MAX_DEPTH} folders deep. Move it up.")
             else:

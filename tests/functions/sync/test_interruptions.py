@@ -43,6 +43,17 @@ def test_an_edit_of_what_an_interrupted_push_changed_is_a_conflict(share):
     assert "interrupted" in share.sync().conflicts[0].detail
 
 
+@pytest.mark.parametrize(("method", "pushed"), [("write", "new"), ("delete", None)])
+def test_a_sync_after_an_interrupted_push_leaves_no_doubt_about_it(share, method, pushed):
+    share.start("a.txt", "b.txt")
+    with killed_at(Folder, method, after=True):
+        share.store({"a.txt": pushed})
+    share.sync()
+    share.write("a.txt", TEXT)  # A person puts the earlier version back.
+    assert paths(share.sync().pulled) == ["a.txt"]
+    share.assert_in_step({"a.txt": TEXT, "b.txt": "b.txt\n"})
+
+
 def test_an_object_that_is_restored_after_an_interrupted_deletion_stays(share):
     share.start("a.txt", "b.txt")
     with killed_at(Folder, "delete", after=True):
