@@ -146,7 +146,7 @@ class FileDiff:
     losses: list[str]
     """What the old file has and the new one lacks, such as a chart."""
     derived_from: str | None = None
-    """If the property held no file before, the rid of the file that this one was compared with."""
+    """The rid of the file that this one was compared with, unless that is the one it replaces."""
     warnings: list[str] = field(default_factory=list)
     """What a reader of the new file would not notice, such as text that became hidden."""
     problems: list[FileProblem] = field(default_factory=list)

@@ -15,7 +15,7 @@ from functions.cli.framework import Options
 from functions.cli.printing import print_json
 from functions.present.json_data import to_json_data
 from functions.project import Project
-from functions.sync.report_text import conflict_lines, file_lines, headline, one_line
+from functions.sync.report_text import conflict_lines, dropped_lines, file_lines, headline, one_line
 from functions.sync.reports import SyncConflict, SyncReport
 
 if TYPE_CHECKING:
@@ -80,7 +80,8 @@ class SyncPrinter:
         needs_full_path = is_key_shared or conflict.path.startswith("-")
         path = str(file_of(self.project, conflict)) if needs_full_path else conflict.path
         where = ["-C", str(self.options.directory)] if self.options.directory else []
-        yield "  Settle it with one of these. The other version stays in the history."
+        yield from dropped_lines(conflict)
+        yield "  Settle it with one of these. `ontofn undo` can bring the other version back."
         for side in ("folder", "project"):
             yield "    " + one_line(shlex.join(["ontofn", *where, "sync", "--keep", side, path]))
 

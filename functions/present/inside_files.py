@@ -94,7 +94,7 @@ class Inside:
 
     @property
     def source(self) -> Media | None:
-        """The file in another property that this one was compared with."""
+        """The file that this one was compared with, unless that is the one it replaces."""
         return Media.parse(self.diff.derived_from) if self.diff.derived_from else None
 
     @property
@@ -102,6 +102,8 @@ class Inside:
         """A sentence that names that file, since the change itself does not show it."""
         if self.source is None or not isinstance(place := self.source.source, PropertySource):
             return None
+        if place == PropertySource(self.diff.type, self.diff.key, self.diff.property):
+            return "Compared with the version that it was an edit of, and not the one it replaces."
         holder = f"the {place.property} of {place.type} {brief(place.key)}"
         return f"Compared with {self.source.file.filename!r}, {holder}."
 

@@ -1,7 +1,7 @@
 """Plans, receipts and entries of the history as text, for people and for agents."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,11 +14,11 @@ from ontology.history.entries import Entry, EntrySummary
 from ontology.history.folder_sync import NOTE
 from ontology.plan import BatchReceipt, FileDiff, Plan, Receipt
 
+_MOST_FILES_NAMED = 3
 _PAST_TENSES = {
     "create": ("object", "created"),
     "edit": ("object", "edited"),
     "delete": ("object", "deleted"),
-    "rename": ("object", "renamed"),
     "link": ("link", "added"),
     "unlink": ("link", "removed"),
 }
@@ -91,10 +91,15 @@ def source_of(entry: EntrySummary) -> str:
 
 
 def effect_of(entry: EntrySummary) -> str:
-    """Return an entry's counts in words. A rename is stored as a create and a delete."""
-    counts, renames = Counter(entry.counts), len(entry.renamed)
-    counts.update({"rename": renames, "create": -renames, "delete": -renames})
-    return counts_in_words(counts)
+    """Return an entry's counts in words or, for a sync, what became of its first few files."""
+    if entry.renamed:
+        renames = [f"{quoted(old)} renamed to {quoted(new)}" for old, new in entry.renamed.items()]
+        return listing(renames, _MOST_FILES_NAMED)
+    paths = defaultdict(list)
+    for path, outcome in entry.files.items():
+        paths[outcome].append(quoted(path))
+    parts = [f"{listing(each, _MOST_FILES_NAMED)} {outcome}" for outcome, each in paths.items()]
+    return "; ".join(parts) or counts_in_words(entry.counts)
 
 
 def folder_note(entry: Entry) -> str | None:

@@ -60,6 +60,7 @@ def as_listed(
             readable(each.in_folder),
             each.since,
             version_of(each),
+            each.other_changes,
         )
 
 

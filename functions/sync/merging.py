@@ -9,15 +9,22 @@ from functions.actions.diffs.inspector import MergedFile
 from functions.execution.protocol.inspection import InspectionRequest
 from functions.sync.disk.errors import Waiting
 from functions.sync.edits import Pull
-from functions.sync.pulling import PULL_FAILURES, commit_pulls, pull_and_replace, record_failure
+from functions.sync.other_changes import other_changes
+from functions.sync.pulling import (
+    PULL_FAILURES,
+    Label,
+    commit_pulls,
+    pull_and_replace,
+    record_failure,
+)
 from functions.sync.rounds import Round, sha256_of, upload
 from functions.sync.steps import FileState
 from ontology.errors import counted, listing
+from ontology.history.folder_sync import MERGED
 from ontology.media import Media
 from ontology.store.records.sync_conflicts import ConflictPlace
 from ontology.store.store import Store
 
-_TAKEN_IN = "The folder's version, as it was saved. The next action adds the project's changes."
 _MERGED = "The project's changes, merged into the folder's version."
 _UNCERTAIN = (
     "A sync was interrupted while it wrote this file, and the file has been edited since. Whether "
@@ -34,7 +41,8 @@ def merge_file(round_: Round, state: FileState) -> FileState | None:
     if known and not known.is_blocked:
         sides = known.base, sha256_of(known.in_folder), sha256_of(known.in_project)
         if sides == (state.base, state.folder, state.project):
-            round_.add_conflict(state, known.reason, known.places)  # Its fingerprint may be new.
+            # Its fingerprint may be new.
+            round_.add_conflict(state, known.reason, known.places, known.other_changes)
             return None
     try:
         return _Merge(round_, round_.new_store(), state).run()
@@ -57,23 +65,26 @@ class _Merge:
         if (base := self._base(theirs)) is None:
             self.round_.add_conflict(state, _UNCERTAIN)
             return None
-        merged = self._merge(base, self._stored(state.project), theirs)
+        versions = base, self._stored(state.project), theirs
+        merged = self._merge(*versions)
         if merged.conflicts or merged.failure:
-            places = [
-                ConflictPlace(x.address, x.reason, x.ours, x.theirs) for x in merged.conflicts
-            ]
-            self.round_.add_conflict(state, _why_unmerged(places, merged.failure), places)
+            self._add_conflict(versions, merged)
             return None
         result = self._upload(merged.data)
         pull = Pull(state, theirs)
         if result == theirs:
             commit_pulls(self.round_, self.store, [pull])
             return None
-        notes = _TAKEN_IN, " ".join([_MERGED, *merged.notes])
-        after = pull_and_replace(self.round_, self.store, pull, result, notes)
+        label = Label(MERGED, " ".join([_MERGED, *merged.notes]))
+        after = pull_and_replace(self.round_, self.store, pull, base, result, label)
         self.round_.merged[state.path] = "changed on both sides"
         self.round_.warnings += [f"{state.path}: {note}" for note in merged.notes]
         return after
+
+    def _add_conflict(self, versions: tuple[Media, Media, Media], merged: MergedFile) -> None:
+        places = [ConflictPlace(x.address, x.reason, x.ours, x.theirs) for x in merged.conflicts]
+        others = other_changes(self.round_.inspector, self.store.live, versions, places)
+        self.round_.add_conflict(self.state, _why_unmerged(places, merged.failure), places, others)
 
     def _base(self, theirs: Media) -> Media | None:
         """Return the version that the folder's file is an edit of, or None if that is unknown."""
@@ -104,7 +115,7 @@ class _Merge:
         return merged
 
     def _stored(self, sha256: str | None) -> Media:
-        return self._upload(self.round_.read_stored(str(sha256), self.state.filename))
+        return self.round_.upload_stored(sha256, self.state, self.store.live)
 
     def _upload(self, data: bytes) -> Media:
         return upload(self.store.live, data, self.state.filename)

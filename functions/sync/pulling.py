@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from functions.actions.diffs.comparison import diffs_of, read_planned
 from functions.actions.diffs.stored_files import stored_files
@@ -19,8 +19,8 @@ from ontology.errors import (
     ProjectError,
     listing,
 )
-from ontology.history.folder_sync import LIVE_FOLDER, NOTE, SYNC
-from ontology.media import Media
+from ontology.history.folder_sync import LIVE_FOLDER, NOTE, OUTCOME, SAVED, SYNC
+from ontology.media import Media, PropertySource
 from ontology.plan import Change, Plan
 from ontology.schema.model import TypeSchema
 from ontology.store.planning.planner import make_plan
@@ -35,6 +35,24 @@ _FILES_PER_ACTION = 200
 _BYTES_PER_ACTION = 64 * MB
 
 
+class Label(NamedTuple):
+    """What the history says of a step of a merge or a settling."""
+
+    outcome: str
+    note: str
+
+    def put_on(self, plan: Plan) -> Plan:
+        parameters = {OUTCOME: self.outcome, NOTE: self.note}
+        return replace(plan, parameters=plan.parameters | parameters)
+
+
+_AS_SAVED = Label(
+    SAVED,
+    "The file as it was saved in the folder. The project had changed it too, so the next action "
+    "replaces this version.",
+)
+
+
 def pull_files(round_: Round, states: Iterable[FileState]) -> None:
     """Pull these files, many in each action. One that cannot be pulled holds up no other."""
     for store, pulls in _uploaded(round_, states):
@@ -46,9 +64,12 @@ def pull_files(round_: Round, states: Iterable[FileState]) -> None:
         round_.advance(len(pulls))
 
 
-def commit_pulls(round_: Round, store: Store, pulls: Sequence[Pull]) -> None:
+def commit_pulls(
+    round_: Round, store: Store, pulls: Sequence[Pull], label: Label | None = None
+) -> None:
     """Pull these files as one action. `store` holds their uploads."""
     plan = _tried_plan(round_, store, pulls)
+    plan = label.put_on(plan) if label else plan
     plans = [_with_diffs(round_, store, plan)] if round_.recorder else []
     round_.agree({each.state.path: each.state.seen for each in pulls}, plans)
     for state, _ in pulls:
@@ -58,12 +79,13 @@ def commit_pulls(round_: Round, store: Store, pulls: Sequence[Pull]) -> None:
 
 
 def pull_and_replace(
-    round_: Round, store: Store, pull: Pull, result: Media | None, notes: tuple[str, str]
+    round_: Round, store: Store, pull: Pull, base: Media | None, result: Media | None, label: Label
 ) -> FileState:
     """Pull a file and put `result` in its place, as two actions in one transaction.
 
     So the history holds the person's own version, and it is the base against which `result` is
-    then pushed. `notes` say what each action is for. Return the file's state afterwards.
+    then pushed. The first action's diff is against `base`, the upload of the version that they
+    edited, and the second has the `label`. Return the file's state afterwards.
     """
     state = pull.state
     first = _tried_plan(round_, store, [pull])
@@ -71,10 +93,12 @@ def pull_and_replace(
     if round_.recorder:
         upload = store.live.check_source(result) if result and result != state.held else None
         change = _replacement(first.changes[0], round_.live.property, result)
-        second = Plan(SYNC, [change], uploads=[upload] if upload else [])
-        for plan, note in zip((first, second), notes, strict=True):
-            described = replace(plan, parameters={LIVE_FOLDER: round_.live.type, NOTE: note})
-            plans.append(_with_diffs(round_, store, described))
+        uploads = [upload] if upload else []
+        second = Plan(SYNC, [change], parameters=first.parameters, uploads=uploads)
+        plans = [
+            _with_diffs(round_, store, _AS_SAVED.put_on(first), base),
+            _with_diffs(round_, store, label.put_on(second)),
+        ]
     round_.agree({state.path: state.seen}, plans)
     return replace(state, recorded=state.seen, held=result)
 
@@ -167,9 +191,17 @@ def _side_effects(type_schema: TypeSchema, plan: Plan, pulls: Sequence[Pull]) ->
     return [each for each in plan.changes if not each.is_link and not is_asked_for(each)]
 
 
-def _with_diffs(round_: Round, store: Store, plan: Plan) -> Plan:
-    files = [each for each in stored_files(plan.changes) if each.name == round_.live.property]
-    return plan.with_diffs(diffs_of(files, round_.inspector, partial(read_planned, store.live)))
+def _with_diffs(round_: Round, store: Store, plan: Plan, base: Media | None = None) -> Plan:
+    """Return the plan with its diffs: against `base` if given, or else the files it replaces."""
+    stored = (each for each in stored_files(plan.changes) if each.name == round_.live.property)
+    files = [replace(each, old=base or each.old) for each in stored]
+    diffs = diffs_of(files, round_.inspector, partial(read_planned, store.live))
+    if base:  # Its upload ends with this sync, so it is named as a file that the object once held.
+        diffs = [
+            replace(x, derived_from=Media(PropertySource(x.type, x.key, x.property), base.file).rid)
+            for x in diffs
+        ]
+    return plan.with_diffs(diffs)
 
 
 def _replacement(pulled: Change, name: str, result: Media | None) -> Change:

@@ -39,6 +39,20 @@ def conflict_lines(conflict: SyncConflict, most_places: int) -> Iterator[str]:
         yield f"  ... and {counted(len(others), 'more place')}."
 
 
+def dropped_lines(conflict: SyncConflict) -> Iterator[str]:
+    """Yield the lines that say what else each way of settling a conflict would drop."""
+    others = conflict.other_changes
+    for kept, lost, changes in (
+        ("folder", "project", others.in_project),
+        ("project", "folder", others.in_folder),
+    ):
+        if changes:
+            yield f"  Keeping the {kept}'s version also drops these changes of the {lost}'s:"
+            yield from (f"    {one_line(each)}" for each in changes)
+    if conflict.places and (others.in_project or others.in_folder):
+        yield "  To keep those, make the places that clash agree instead, and sync again."
+
+
 def one_line(text: str) -> str:
     """Return a text with escapes for its line breaks and its invisible characters."""
     return str(legible(text)).replace("\n", "\\n").replace("\r", "\\r")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from ontology.media import Media
-from ontology.store.records.sync_conflicts import ConflictPlace
+from ontology.store.records.sync_conflicts import ConflictPlace, OtherChanges
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,9 @@ class SyncConflict:
     """When the conflict was first found."""
     version: str
     """A text that changes when either version does. `Project.settle` can check it."""
+    other_changes: OtherChanges
+    """The changes that do not clash, as lines of text in `in_project` and `in_folder`. Settling
+    drops those of the side that is not kept."""
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,12 @@ from ontology.progress import Progress, ignore_progress
 from ontology.schema.model import TypeSchema
 from ontology.store.read.reader import Reader
 from ontology.store.records.sync_bases import Base
-from ontology.store.records.sync_conflicts import ConflictPlace, StoredConflict, read_conflicts
+from ontology.store.records.sync_conflicts import (
+    ConflictPlace,
+    OtherChanges,
+    StoredConflict,
+    read_conflicts,
+)
 from ontology.store.store import Store
 
 
@@ -71,6 +76,10 @@ class Round:
             raise Changed
         return upload(reader, version.data, state.filename)
 
+    def upload_stored(self, sha256: str | None, state: FileState, reader: Reader) -> Media:
+        """Upload a stored version of a file, under its present name."""
+        return upload(reader, self.read_stored(str(sha256), state.filename), state.filename)
+
     def read_stored(self, sha256: str, filename: str) -> bytes:
         """Return the content of a stored file. Raise `Waiting` if it is missing or damaged."""
         try:
@@ -92,6 +101,7 @@ class Round:
         state: FileState,
         reason: str,
         places: Sequence[ConflictPlace] = (),
+        other_changes: OtherChanges | None = None,
         *,
         is_blocked: bool = False,
     ) -> None:
@@ -115,6 +125,7 @@ class Round:
             is_blocked,
             state.seen.fingerprint,
             state.seen.identity,
+            other_changes or OtherChanges(),
         )
         self.conflicts[state.path] = replace(conflict, since=known.since) if known else conflict
         if self.recorder and conflict != known:

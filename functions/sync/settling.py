@@ -3,22 +3,24 @@
 from dataclasses import replace
 from typing import Literal
 
+from functions.sync.disk.errors import Waiting
 from functions.sync.edits import Pull
 from functions.sync.listing import version_of
-from functions.sync.pulling import PULL_FAILURES, commit_pulls, pull_and_replace, why_refused
+from functions.sync.pulling import PULL_FAILURES, Label, commit_pulls, pull_and_replace, why_refused
 from functions.sync.pushing import Push, push_files
 from functions.sync.reconciling import current_scan, reconcile_paths
 from functions.sync.rounds import Round, sha256_of
 from functions.sync.steps import FileState
 from functions.sync.survey import file_states
 from ontology.errors import Refused
+from ontology.history.folder_sync import SETTLED
+from ontology.media import Media
+from ontology.store.read.reader import Reader
+from ontology.store.records.sync_conflicts import StoredConflict
 
 Side = Literal["folder", "project"]
 
-_NOTES = (
-    "The folder's version of a conflict, kept here before the next action replaces it.",
-    "A conflict was settled by keeping the project's version.",
-)
+_OTHER_SIDE = {"folder": "project", "project": "folder"}
 
 
 def settle(round_: Round, path: str, keep: Side, version: str | None) -> None:
@@ -48,17 +50,45 @@ def settle(round_: Round, path: str, keep: Side, version: str | None) -> None:
         _keep(round_, state, keep)
     except PULL_FAILURES as error:
         raise Refused(f"{_why_unsettled(state, keep)} {why_refused(error)}") from None
+    if round_.actions and (state.project if keep == "folder" else state.folder):
+        round_.warnings.append(_what_was_dropped(conflict, keep, round_.actions[-1]))
 
 
 def _keep(round_: Round, state: FileState, keep: Side) -> None:
     store = round_.new_store()
     pull = Pull(state, round_.upload_from_folder(state, store.live) if state.folder else None)
+    note = (
+        f"A conflict was settled by keeping the {keep}'s version. That dropped all of the "
+        f"{_OTHER_SIDE[keep]}'s changes, even those that did not clash. Undo this action to get "
+        f"the {_OTHER_SIDE[keep]}'s version back."
+    )
+    label = Label(SETTLED, note)
     if keep == "folder":
-        commit_pulls(round_, store, [pull])
+        commit_pulls(round_, store, [pull], label)
     elif state.folder in (None, state.base):
         push_files(round_, [Push(replace(state, recorded=state.seen))])
     else:
-        push_files(round_, [Push(pull_and_replace(round_, store, pull, state.held, _NOTES))])
+        base = _base_if_known(round_, state, store.live)
+        push_files(round_, [Push(pull_and_replace(round_, store, pull, base, state.held, label))])
+
+
+def _base_if_known(round_: Round, state: FileState, reader: Reader) -> Media | None:
+    if state.base is None or state.is_base_uncertain:
+        return None
+    try:
+        return round_.upload_stored(state.base, state, reader)
+    except Waiting:
+        return None
+
+
+def _what_was_dropped(conflict: StoredConflict, keep: Side, action_id: str) -> str:
+    others = conflict.other_changes
+    dropped = others.in_project if keep == "folder" else others.in_folder
+    also = f", with these changes that did not clash: {'; '.join(dropped)}" if dropped else ""
+    return (
+        f"{conflict.path}: the {_OTHER_SIDE[keep]}'s version was dropped{also}. To get that "
+        f"version back, run `ontofn undo {action_id}`."
+    )
 
 
 def _why_unsettled(state: FileState, keep: Side) -> str:

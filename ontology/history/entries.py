@@ -31,6 +31,10 @@ class EntrySummary:
     """If it is a sync that came from a live folder, the name of that folder's type."""
     renamed: dict[str, str] = field(default_factory=dict, kw_only=True)
     """For such a sync, the new key of each renamed file that the reader may see, by its old key."""
+    files: dict[str, str] = field(default_factory=dict, kw_only=True)
+    """For any other such sync, what became of each file that the reader may see, by its key:
+    "added to the folder", "saved in the folder", "deleted from the folder", "merged" or
+    "conflict settled"."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -13,7 +14,15 @@ import sqlalchemy as sa
 from ontology.errors import UnknownName, brief
 from ontology.history.diffs import with_visible_diffs
 from ontology.history.entries import Entry, counts_of, merged
-from ontology.history.folder_sync import LIVE_FOLDER, RENAMED, SYNC, is_folder_sync
+from ontology.history.folder_sync import (
+    LIVE_FOLDER,
+    OUTCOME,
+    OUTCOMES,
+    RENAMED,
+    SYNC,
+    is_folder_sync,
+)
+from ontology.history.former_keys import ObjectKeys, keys_of
 from ontology.history.visibility import through_grants
 from ontology.notices import without_file_names
 from ontology.plan import Change, Plan, file_diffs
@@ -74,8 +83,8 @@ class Log:
     ) -> list[Entry]:
         """Return up to `limit` applied actions, the latest first, with counts but no changes.
 
-        `target` is a type's name, and an object's key or None. `before` is the id of the last entry
-        of the previous page.
+        `target` is a type's name, and an object's key or None. An object's actions include those
+        under its former keys. `before` is the id of the last entry of the previous page.
         """
         if not f"{user}{action}".isprintable():  # The database might refuse such text.
             return []
@@ -88,21 +97,28 @@ class Log:
             query = query.where(actions.c.user == (None if user in ("", "owner") else user))
         if action is not None:
             query = query.where(actions.c.action == action)
-        if target and target[1] is not None:
-            about = sa.select(tables.changes.c.action_number).where(*_about(*target))
+        keys = self._keys_of(*target) if target else None
+        if keys and keys.present is not None:
+            about = sa.select(tables.changes.c.action_number).where(keys.condition())
             query = query.where(actions.c.number.in_(about))
-        summaries = (self._summary(row, target) for row in self._paged(query))
+        summaries = (self._summary(row, keys) for row in self._paged(query))
         return list(islice(filter(None, summaries), min(limit, sys.maxsize)))
 
     def timeline(self, type_name: str, key: Any) -> Iterator[Entry]:
         """Yield the actions that changed an object, the latest first, with only those changes."""
-        about = _about(type_name, key)
-        numbers = sa.select(tables.changes.c.action_number).where(*about)
+        about = self._keys_of(type_name, key).condition()
+        numbers = sa.select(tables.changes.c.action_number).where(about)
         for row in self._paged(sa.select(*_SUMMARY_COLUMNS).where(actions.c.number.in_(numbers))):
-            if own := through_grants(
-                self.stored_changes(row.number, *about), self.reader, row.number
-            ):
-                yield replace(_narrowed(_bare_entry(row), own), changes=own)
+            if own := self._visible_changes(row.number, about):
+                entry = self._bare_entry(row)
+                # The change under a renamed file's other key is left out, but the rename is named.
+                renamed = {
+                    old: new
+                    for old, new in entry.renamed.items()
+                    if any(each.key in (old, new) for each in own)
+                    and self._sees_rename(type_name, row.number, old, new)
+                }
+                yield replace(_narrowed(entry, own), changes=own, renamed=renamed)
 
     def proposals(self, *, pending_only: bool = True) -> list[Entry]:
         """Return the waiting proposals, or all proposals, the oldest first."""
@@ -174,6 +190,32 @@ class Log:
         """The same log, for a caller that shows no diff and so should not wait for new ones."""
         return replace(self, compared_anew=None)
 
+    def _keys_of(self, type_name: str, key: Any) -> ObjectKeys:
+        return keys_of(self.reader, type_name, key, partial(self._sees_rename, type_name))
+
+    def _sees_rename(self, type_name: str, number: int, old: str, new: str) -> bool:
+        """Return whether the user sees an action's changes under both keys of a renamed file."""
+        return all(self._visible_changes(number, *_about(type_name, key)) for key in (old, new))
+
+    def _visible_changes(self, number: int, *only: sa.ColumnElement[bool]) -> list[Change]:
+        return through_grants(self.stored_changes(number, *only), self.reader, number)
+
+    def _bare_entry(self, action: sa.Row[Any]) -> Entry:
+        """Return the entry for a row of the actions, without its counts, changes and details."""
+        at = TIMESTAMP.decode(action.applied_at)
+        entry = Entry(action.id, "applied", action.action, action.user, at, {})
+        parameters = json.loads(action.parameters) if action.action == SYNC else {}
+        if not is_folder_sync(action.action, parameters):
+            return entry
+        entry = replace(entry, live_folder=parameters[LIVE_FOLDER])
+        if RENAMED in parameters:
+            return replace(entry, renamed=parameters[RENAMED])
+        c = tables.changes.c
+        query = sa.select(c.key, c.kind).where(c.action_number == action.number)
+        rows = self.reader.rows(query.where(c.kind.in_(OUTCOMES)).order_by(c.position))
+        files = {json.loads(key): parameters.get(OUTCOME, OUTCOMES[kind]) for key, kind in rows}
+        return replace(entry, files=files)
+
     def _plan_of(self, proposal: sa.Row[Any]) -> Plan:
         plan = plan_from(proposal, self.reader)
         if self.compared_anew and plan.has_outdated_diffs and proposal.status == "proposed":
@@ -213,7 +255,7 @@ class Log:
             json.loads(row.parameters),
             row.code,
         ).with_diffs(file_diffs.validate_json(row.diffs))
-        entry = _bare_entry(row)
+        entry = self._bare_entry(row)
         return self._for_viewer(
             _with_decision(entry, proposal) if proposal else entry, whole, row.number
         )
@@ -245,22 +287,21 @@ class Log:
             diffs=visible.diffs,
         )
 
-    def _summary(self, row: sa.Row[Any], target: tuple[str, Any] | None) -> Entry | None:
+    def _summary(self, row: sa.Row[Any], target: ObjectKeys | None) -> Entry | None:
         """Return an action's entry with counts only, or None if it is hidden or misses `target`."""
         viewer = self.reader.access.user
         by_type = json.loads(row.counts)
-        if target and target[0] not in by_type:
+        if target and target.type not in by_type:
             return None
         if viewer:
             is_relevant = by_type.keys() & self.reader.access.view(self.reader.schema).keys()
-            whole = self.stored_changes(row.number) if is_relevant else []
-            changes = through_grants(whole, self.reader, row.number)
-            wanted = [each for each in changes if not target or _concerns(each, *target)]
+            changes = self._visible_changes(row.number) if is_relevant else []
+            wanted = [x for x in changes if not target or _concerns(x, target, row.number)]
             if not wanted and (target or viewer.name != row.user):
                 return None
-            return _narrowed(_bare_entry(row), changes)
+            return _narrowed(self._bare_entry(row), changes)
         counts: dict[str, int] = sum(map(Counter, by_type.values()), Counter())
-        return replace(_bare_entry(row), counts=dict(counts))
+        return replace(self._bare_entry(row), counts=dict(counts))
 
     def stored_changes(self, number: int, *only: sa.ColumnElement[bool]) -> list[Change]:
         """Return the stored changes of the action with this number that meet the conditions."""
@@ -296,25 +337,17 @@ def _about(type_name: str, key: Any) -> list[sa.ColumnElement[bool]]:
     return [tables.changes.c.type == type_name, tables.changes.c.key == to_record(key)]
 
 
-def _concerns(change: Change, type_name: str, key: Any) -> bool:
-    return change.type == type_name and key in (None, change.key)
-
-
-def _bare_entry(action: sa.Row[Any]) -> Entry:
-    """Return the entry for a row of the actions, without its counts, changes and details."""
-    at = TIMESTAMP.decode(action.applied_at)
-    entry = Entry(action.id, "applied", action.action, action.user, at, {})
-    parameters = json.loads(action.parameters) if action.action == SYNC else {}
-    if not is_folder_sync(action.action, parameters):
-        return entry
-    return replace(entry, live_folder=parameters[LIVE_FOLDER], renamed=parameters.get(RENAMED, {}))
+def _concerns(change: Change, target: ObjectKeys, number: int) -> bool:
+    is_about_key = target.present is None or change.key in target.at(number)
+    return change.type == target.type and is_about_key
 
 
 def _narrowed(entry: Entry, visible: list[Change]) -> Entry:
-    """Return the entry with the counts of the visible changes, and only the renames among them."""
+    """Return the entry with the counts of the visible changes, and only the files among them."""
     keys = {each.key for each in visible if each.type == entry.live_folder}
     renamed = {old: new for old, new in entry.renamed.items() if {old, new} <= keys}
-    return replace(entry, counts=counts_of(visible), renamed=renamed)
+    files = {key: outcome for key, outcome in entry.files.items() if key in keys}
+    return replace(entry, counts=counts_of(visible), renamed=renamed, files=files)
 
 
 def _with_decision(entry: Entry, proposal: sa.Row[Any]) -> Entry:

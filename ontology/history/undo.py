@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ontology.edits import EditRecord
 from ontology.errors import CannotUndo, NotPermitted, Refused, listing
+from ontology.history.causes import cause_of, latest_change, renaming_in
 from ontology.history.log import Log
 from ontology.history.renames import renamed_since
 from ontology.media import Media
@@ -19,7 +20,6 @@ from ontology.store.read.reader import Reader
 from ontology.store.records.change_json import undeclared_name_in
 
 UNDO = "undo"
-_MOST_LOOKED_AT = 20
 _INVERSE: dict[str, Any] = {
     "create": "delete",
     "delete": "create",
@@ -279,16 +279,13 @@ class _Undo:
     def _explained(self, obstacle: _Obstacle) -> str:
         """Describe an obstacle, with the later action that caused it if the user can see that."""
         change, what, names, _ = obstacle
-        log = Log(self.snapshot)
         label = self.snapshot.schema.types[change.type].label(change.key)
-        for summary in log.entries(_MOST_LOOKED_AT, target=change.target):
-            if summary.id == self.id:
-                break
-            later = [each for each in log.entry(summary.id).changes if each.target == change.target]
-            if not names or any(set(names).intersection(each.after or ()) for each in later):
-                by = f"{summary.action} ({summary.id}) of {summary.user or 'the owner'}"
-                return f"{label} {what} since, by {by}."
-        return f"{label} {what} since."
+        later = latest_change(Log(self.snapshot), change.target, names, after=self.id)
+        if later is None:
+            return f"{label} {what} since."
+        if renaming := renaming_in(later, change.target):
+            what = f"has been {renaming}"
+        return f"{label} {what} since, by {cause_of(later)}."
 
 
 def _changed_file(change: Change, name: str, detail: str) -> _Obstacle:

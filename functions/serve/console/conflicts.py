@@ -8,7 +8,7 @@ from functions.documents.formats import has_pages
 from functions.execution.protocol.inspection import InspectionRequest, InspectionResult, Page
 from functions.present.inside_files import ShownPassage
 from functions.serve.console.objects import Key
-from functions.serve.console.templating import PAGE_SIZE, see
+from functions.serve.console.templating import PAGE_SIZE, entry_url, see
 from functions.serve.console.visitor import Form, Visiting, Visitor, field
 from functions.serve.downloads import download
 from functions.serve.failures import HttpError, status_of
@@ -60,7 +60,8 @@ def settle(caller: Visiting, type: Segment, key: Key, form: Form) -> Response:
         if conflict := caller.conflict_on(type, key):
             return _conflict_page(caller, conflict, failure=error)
         return _list_page(caller, failure=error)
-    return see("/conflicts")
+    # The action's page shows what was dropped, and can undo it.
+    return see(entry_url(report.actions[-1], is_proposal=False) if report.actions else "/conflicts")
 
 
 def _required(visitor: Visitor, type_name: str, key: str) -> SyncConflict:

@@ -27,10 +27,20 @@ class ConflictPlace:
 
 
 @dataclass(frozen=True)
+class OtherChanges:
+    """Each side's changes that do not clash, as lines of text. A long list is cut, and says so."""
+
+    in_project: list[str] = field(default_factory=list)
+    """What else keeping the folder's version would drop."""
+    in_folder: list[str] = field(default_factory=list)
+    """What else keeping the project's version would drop."""
+
+
+@dataclass(frozen=True)
 class StoredConflict:
     """One file's conflict. A side that has no file is None."""
 
-    # These fields, and those of `ConflictPlace`, are part of the storage format.
+    # These fields, and those of the two classes above, are part of the storage format.
     path: str
     base: str | None
     """The SHA-256 of the base."""
@@ -44,6 +54,7 @@ class StoredConflict:
     """The fingerprint of the folder's file, if it is known."""
     identity: str = ""
     """What tells the folder's file from any other, if it is known."""
+    other_changes: OtherChanges = field(default_factory=OtherChanges)
     since: datetime = field(default_factory=lambda: datetime.now(UTC), compare=False)
 
 

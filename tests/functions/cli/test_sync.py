@@ -129,11 +129,12 @@ def test_the_log_shows_a_rename_only_to_those_who_see_both_names(share):
     [id] = share.sync().actions
     share.hide("public.txt")
 
-    assert "Doc folder  sync: 2 objects renamed\n" in run(share, "log").stdout
     shown = run(share, "log", id).stdout
     assert "rename Doc 'public.txt'\n  path: 'secret.txt' -> 'public.txt'\n" in shown
     assert "delete" not in shown
     assert "create" not in shown
+    assert "'secret.txt' renamed to 'public.txt'" in run(share, "log").stdout
+    assert "secret" not in run(share, "log", "--as", "ana", "--limit", "1").stdout
     visible = {"first.txt": "second.txt"}
     assert share.project.as_user("ana").history()[0].renamed == visible
     assert share.project.as_user("ana").entry(id).renamed == visible
