@@ -109,8 +109,11 @@ class Import(Operation):
         plan = tracked.plan_built_in(self.action, self._edits, self._parameters())
         if not self.type_schema.media:
             return plan
+        # A table lists its objects on purpose, whereas a folder merely still has a deleted file.
+        is_folder = self.path.is_dir()
+        changes = [each for each in plan.changes if is_folder or each.kind == "edit"]
         with runner.store.snapshot() as snapshot:
-            reversions = reversion_warnings(plan.changes, snapshot, self.type_schema.name)
+            reversions = reversion_warnings(changes, snapshot, self.type_schema.name)
         return replace(plan, warnings=[*plan.warnings, *reversions])
 
     def identities(self) -> list[Any]:

@@ -175,23 +175,26 @@ def start_batch(
 
     `query` defines the set of objects, and `key` is the idempotency key.
     """
+    with database.reading() as connection:
+        if started := _same_batch(database, connection, spec, query, key):
+            return started
+    # Before the write lock is taken, since a query that searches files may write to their index.
+    recorded_keys = [to_record(each) for each in keys()]
     with database.writing() as connection:
         if started := _same_batch(database, connection, spec, query, key):
             return started
         id = new_id()
-        size = 0
+        size = len(recorded_keys)
         values = vars(spec) | {"parameters": json.dumps(spec.parameters)}
         values |= {
             "fingerprint": spec.fingerprint(query),
-            "size": 0,
+            "size": size,
             "started_at": datetime.now(UTC),
         }
         connection.execute(batches.insert().values(id=id, key=key, **values))
-        numbered = ({"position": n, "key": to_record(each)} for n, each in enumerate(keys()))
+        numbered = ({"position": n, "key": each} for n, each in enumerate(recorded_keys))
         for page in chunks(numbered, _PAGE):
             connection.execute(items.insert().values(batch=id, status="pending"), page)
-            size += len(page)
-        connection.execute(batches.update().where(batches.c.id == id).values(size=size))
         database.commit(connection)
     return Batch(database, id, spec, size, is_closed=False)
 

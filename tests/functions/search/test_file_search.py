@@ -328,6 +328,7 @@ def test_the_workers_of_a_batch_search_at_once_and_a_search_chooses_a_batch(proj
     others = docs(project).where(doc(project).file.contains_any_term("other"))
     project.apply_each("note_plan", "doc", others)
     assert docs(project).get("7").copy == "0"
+    assert project.store.file_search.index.stored.unread() == []
 
 
 def test_files_are_searched_in_the_tables_of_another_application(make_project, database_url):
