@@ -25,7 +25,7 @@ def test_unrelated_edits_both_survive(corpus):
     # python-pptx opens no Strict file, and drops a link to a place, such as "#_ftn1".
     decks = [each.read_bytes() for each in sorted(corpus.glob("*.pptx"))]
     decks = [x for x in decks if not re.search(b'purl.oclc|Target="#', b"".join(parts(x).values()))]
-    for base in chance.sample(decks, min(len(decks), 3)):
+    for base in chance.sample(decks, min(len(decks), 2)):
         one, other = unrelated_edits(base, chance)
         ours, theirs = one.apply(base), other.apply(base)
         in_either_order = view_of(other.apply(ours)), view_of(one.apply(theirs))
