@@ -46,9 +46,10 @@ class Searcher:
     def index(self, search: Search) -> dict[Holder, str]:
         """Read the search's files that are not indexed. Return the problems with its files."""
         index = self.files.index
-        holders = self._holders_of(index.stored.unread_or_unreadable(), search)
-        digests = dict.fromkeys(each.digest for each in holders)
-        problems = index.problems(digests)
+        unread, problems = index.stored.unread(), index.stored.unreadable()
+        holders = self._holders_of(None if unread is None else {*unread, *problems}, search)
+        digests = dict.fromkeys(each.digest for each in holders if each.digest not in problems)
+        problems |= index.problems(digests)
         if missing := [each for each in digests if each not in problems]:
             with self.while_indexing():
                 added = index.add(missing, may_save=self.may_save)

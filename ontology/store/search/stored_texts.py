@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import sqlalchemy as sa
 
 from ontology.query.predicates import WordMatch
 from ontology.store.db.chunks import chunks
 from ontology.store.db.database import Database
+from ontology.store.db.dialect import Rows
 from ontology.store.db.tables import blobs, texts, texts_index
 from ontology.store.search.file_text import FileText, unpack
 from ontology.store.search.full_text import full_text_index
@@ -40,21 +42,26 @@ class StoredTexts:
         with self.database.reading() as connection:
             return dict(connection.execute(query).all())
 
-    def unread(self) -> Sequence[str] | None:
+    def unread(self) -> list[str] | None:
         """Return the digests of the contents that are not indexed, or None if none is indexed."""
-        return self._listed(_digests_where(texts.c.extractor < self.version))
-
-    def unread_or_unreadable(self) -> Sequence[str] | None:
-        """Return what `unread` does, with the contents that could not be read in full."""
-        unread = _digests_where(texts.c.extractor < self.version)
-        return self._listed(unread.union_all(_digests_where(texts.c.problem.is_not(None))))
-
-    def _listed(self, query: sa.Select[str] | sa.CompoundSelect[str]) -> Sequence[str] | None:
         if self.database.is_outdated:
             return None
+        return [digest for (digest,) in self._few(_digests_where(texts.c.extractor < self.version))]
+
+    def unreadable(self) -> Problems:
+        """Return the problem with each indexed content that could not be read in full."""
+        if self.database.is_outdated:
+            return {}
+        query = sa.select(texts.c.sha256, texts.c.problem, texts.c.extractor)
+        rows = self._few(query.where(texts.c.problem.is_not(None)))
+        # Testing the version in SQL could lead the planner to the index that lists every text.
+        return {digest: problem for digest, problem, version in rows if version >= self.version}
+
+    def _few(self, query: sa.Select[*tuple[Any, ...]]) -> Rows:
+        """Return the rows of a query that usually selects few of the texts."""
         with self.database.reading() as connection:
             full_text_index(self.database).prefer_indexes(connection)
-            return connection.scalars(query).all()
+            return connection.execute(query).all()
 
     def candidates(self, match: WordMatch, terms: Sequence[str]) -> Sequence[str]:
         """Return the digests of the texts that the index says may match."""
