@@ -224,7 +224,7 @@ class Project:
 
         A batch appears as one proposal, once it has ended.
         """
-        with self.open_log() as log:
+        with self.open_log(checks_staleness=True) as log:
             return [entry.summary() for entry in log.proposals(pending_only=not include_decided)]
 
     def entry(self, id: str) -> Entry:
@@ -233,7 +233,7 @@ class Project:
         The files in its changes can be read, as they were then. Raise `UnknownName` if there is no
         such id, or if the user may see nothing of the entry.
         """
-        with self.open_log() as log:
+        with self.open_log(checks_staleness=True) as log:
             return with_readable_files(log.entry(checked_id(id)), log.reader)
 
     def file_changes(
@@ -438,7 +438,14 @@ class Project:
         """Check an import's arguments, and return it as an operation."""
         from ontology.transfer.reading.option_checks import import_options
 
-        return Import(self.type_schema(type), checked_path(path), import_options(options), track)
+        type_schema, source = self.type_schema(type), checked_path(path)
+        operation = Import(type_schema, source, import_options(options), track)
+        if (live := self.runtime.live_folders.get(type_schema.name)) is None:
+            return operation
+        from functions.sync.disk.overlaps import check_import
+
+        check_import(live, source)
+        return replace(operation, live_property=live.property)
 
     @contextmanager
     def open_export(
@@ -466,10 +473,10 @@ class Project:
         )
 
     @contextmanager
-    def open_log(self) -> Iterator[Log]:
+    def open_log(self, *, checks_staleness: bool = False) -> Iterator[Log]:
         """Yield the log on a snapshot of its own, through which proposals' files can be read."""
         with self._in_use(), self.store.snapshot() as snapshot:
-            yield replace(self.log, reader=snapshot)
+            yield replace(self.log, reader=snapshot, checks_staleness=checks_staleness)
 
     def type_schema(self, type: type[ObjectType] | str) -> TypeSchema:
         """Return the schema of an object type, given as its class or its name."""

@@ -12,6 +12,7 @@ from ontology.errors import Conflict, InvalidValue, NotPermitted, OntologyError,
 from ontology.history.diffs import with_visible_diffs
 from ontology.history.entries import Entry
 from ontology.history.log import Log
+from ontology.history.staleness import why_stale
 from ontology.notices import without_file_names
 from ontology.plan import Plan, Receipt
 from ontology.store.commit.transaction import Approval, CommitOptions
@@ -42,7 +43,7 @@ class Approver:
                 ticket.wait_for_earlier_claims(plan)
                 receipt = submitter.commit(plan, options)
         except Conflict as conflict:
-            raise _as_stale(id, conflict) from None
+            raise _as_stale(id, self._explained(id, conflict)) from None
         # The submitter may have compared a file with one that the approver may not see.
         applied = Plan(plan.action, receipt.changes, receipt.warnings, diffs=receipt.diffs)
         visible = with_visible_diffs(applied, receipt.changes, self.store.live)
@@ -54,6 +55,8 @@ class Approver:
         try:
             plan, submitter = self._approvable(id)
             submitter.rehearse(plan, Approval(id, self.store.user, anyway=False))
+        except Conflict as conflict:
+            return self._explained(id, conflict)
         except OntologyError as error:
             return error
         return None
@@ -84,6 +87,16 @@ class Approver:
                 self.store.database.commit(connection)
 
         retry_on_contention(transaction)
+
+    def _explained(self, id: str, conflict: Conflict) -> Conflict:
+        """Return the conflict with the later actions that caused it, if those can be found."""
+        if not conflict.moved or isinstance(conflict, ReadsMoved):
+            return conflict
+        with self.store.snapshot() as snapshot:
+            log = Log(snapshot)
+            plan = log.whole_plan(id)
+            why = plan and why_stale(log, plan.changes, log.entry(id).at)
+        return Conflict.about(why) if why else conflict
 
     def _approvable(self, id: str) -> tuple[Plan, Store]:
         """Check that this user may approve the proposal. Return its plan and submitter's store."""

@@ -16,9 +16,10 @@ from functions.actions.runner import Runner
 from functions.loading.catalog import IMPORT, UPLOAD
 from functions.present.json_data import to_json_data
 from ontology.client.calls import Arguments
-from ontology.edits import ModifyObject, ObjectLocator
+from ontology.edits import ModifyObject, ObjectLocator, OntologyEdit
+from ontology.history.log import Log
 from ontology.history.undo import UNDO
-from ontology.plan import Plan
+from ontology.plan import Change, Plan
 from ontology.progress import Track, untracked
 from ontology.schema.model import TypeSchema
 from ontology.store.read.reader import Reader
@@ -100,11 +101,11 @@ class Import(Operation):
     path: Path
     reading: ReadingOptions
     track: Track = untracked
+    live_property: str | None = None
+    """If the type has a live folder, the property that holds its files."""
     action = IMPORT
 
     def plan(self, runner: Runner) -> Plan:
-        from ontology.history.versions import reversion_warnings
-
         tracked = runner.tracking(self.track)
         plan = tracked.plan_built_in(self.action, self._edits, self._parameters())
         if not self.type_schema.media:
@@ -113,8 +114,7 @@ class Import(Operation):
         is_folder = self.path.is_dir()
         changes = [each for each in plan.changes if is_folder or each.kind == "edit"]
         with runner.store.snapshot() as snapshot:
-            reversions = reversion_warnings(changes, snapshot, self.type_schema.name)
-        return replace(plan, warnings=[*plan.warnings, *reversions])
+            return replace(plan, warnings=[*plan.warnings, *self._lost_work(changes, snapshot)])
 
     def identities(self) -> list[Any]:
         from ontology.transfer.importing import input_digests
@@ -122,13 +122,35 @@ class Import(Operation):
         digests = input_digests(self.type_schema, self.path, self.reading)
         return [[self._parameters(), to_json_data(self.reading), digests]]
 
+    def _lost_work(self, changes: list[Change], snapshot: Reader) -> list[str]:
+        """Return the warnings about later edits of files that these changes may drop."""
+        from ontology.history.folder_saves import overwriting_warnings
+        from ontology.history.versions import reversion_warnings
+
+        live = self.live_property
+        warnings = reversion_warnings(changes, snapshot, self.type_schema.name, is_live=bool(live))
+        return warnings + overwriting_warnings(changes, Log(snapshot), live) if live else warnings
+
     def _parameters(self) -> dict[str, str]:
         return {"type": self.type_schema.name, "source": self.path.resolve().name}
 
     def _edits(self, snapshot: Reader) -> BuiltEdits:
         from ontology.transfer.importing import import_path
 
-        return import_path(snapshot, self.type_schema, self.path, self.reading, self.track)
+        built = import_path(snapshot, self.type_schema, self.path, self.reading, self.track)
+        if not (self.live_property and self.path.is_dir()):
+            return built
+        # In a live folder a file goes by its key, so a difference in its name alone is no change.
+        edits = (x for x in built.edits if not self._has_file(x, self.live_property, snapshot))
+        return replace(built, edits=edits)
+
+    def _has_file(self, edit: OntologyEdit, name: str, snapshot: Reader) -> bool:
+        """Return whether an edit gives a property the content that it holds already."""
+        if not isinstance(edit, ModifyObject):
+            return False
+        held = getattr(snapshot.load(self.type_schema, edit.locator.primary_key), name, None)
+        new = edit.fields.get(self.type_schema.properties[name].api_name)
+        return bool(held and new and held.file.sha256 == new.file.sha256)
 
 
 @dataclass(frozen=True)

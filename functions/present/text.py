@@ -80,7 +80,8 @@ def headline(result: Plan | Receipt) -> str:
 
 def entry_line(entry: EntrySummary) -> str:
     """Return an entry's line in a list."""
-    status = "" if entry.status == "applied" else f" [{entry.status}]"
+    stale = ", stale" if entry.stale else ""
+    status = "" if entry.status == "applied" else f" [{entry.status}{stale}]"
     when_and_who = f"{entry.at:%Y-%m-%d %H:%M:%S}  {source_of(entry)}"
     return f"{entry.id}  {when_and_who}  {entry.action}{status}: {effect_of(entry)}"
 
@@ -105,6 +106,19 @@ def effect_of(entry: EntrySummary) -> str:
 def folder_note(entry: Entry) -> str | None:
     """Return which step of a merge or a settling a sync's entry is, if it is one."""
     return (entry.parameters or {}).get(NOTE) if entry.live_folder else None
+
+
+def stale_note(entry: Entry) -> str:
+    """Return why a stale proposal cannot be approved, and what to do about it."""
+    if entry.batch == entry.id:
+        return (
+            f"Some of this batch is stale. {entry.stale} Approving it applies only the rest. Run "
+            "the action again for those objects."
+        )
+    return (
+        f"This proposal is stale, and cannot be approved. {entry.stale} Run the action again, to "
+        "make a new proposal from the present data. This one can be rejected."
+    )
 
 
 def counts_in_words(counts: Mapping[str, int]) -> str:
@@ -148,7 +162,9 @@ def _batch_headline(receipt: BatchReceipt) -> str:
 def _background(entry: Entry) -> Iterator[str]:
     if entry.batch and entry.batch != entry.id:
         yield f"Part of the batch {entry.batch}."
-    if entry.status == "proposed":
+    if entry.stale:
+        yield stale_note(entry)
+    elif entry.status == "proposed":
         yield f"Waits for {describe_approvers(entry.approvers)}."
     elif entry.approvers:
         verb = "Approved" if entry.status == "applied" else "Rejected"

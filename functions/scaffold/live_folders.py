@@ -58,8 +58,9 @@ def _setting(project_folder: Path, source: Path) -> str:
         )
     if os.path.lexists(source / MARKER):
         raise ProjectError(
-            f"{source} is already the live folder of another project, so nothing was written. If "
-            f"that project is gone, delete {source / MARKER}, and run this again."
+            f"{source} is already the live folder of another project than the one that you named, "
+            f"{project_folder.resolve()}, so nothing was written. If that other project is gone, "
+            f"delete {source / MARKER}, and run this again."
         )
     if source.is_absolute() and not source.resolve().is_relative_to(project_folder.resolve()):
         return str(source)

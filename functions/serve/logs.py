@@ -20,7 +20,11 @@ class JsonLines(logging.Formatter):
         line = {"time": time, "level": record.levelname.lower(), "message": record.getMessage()}
         if record.exc_info:
             line["traceback"] = self.formatException(record.exc_info)
-        return json.dumps(line | getattr(record, "fields", {}))
+        text = json.dumps(line | getattr(record, "fields", {}), ensure_ascii=False)
+        if text.isprintable():
+            return text
+        # Accents stay readable, but nothing may command a terminal or hide text.
+        return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in text)
 
 
 def log_as_json(level: int) -> None:

@@ -29,7 +29,7 @@ class _Proposal(Arguments):
 
 @built_in(_Proposal)
 def get_proposal(call: Call, given: _Proposal) -> Reply:
-    """Learn whether a proposal still waits, was applied, or was rejected and why."""
+    """Learn whether a proposal still waits, is stale, was applied, or was rejected and why."""
     if given.changes_in:
         return changes_reply(call, given.id, given.changes_in, given.offset)
     entry = call.project.entry(given.id)
@@ -70,6 +70,8 @@ def _page_of_actions(call: Call, offset: int) -> Reply:
 def _action_lines(call: Call, summary: EntrySummary) -> Iterator[str]:
     """Yield an action's line in the list and, if it made only a few changes, those too."""
     yield entry_line(summary)
+    if summary.stale:
+        yield f"  {summary.stale} get_proposal(id={summary.id!r}) says what to do."
     if sum(summary.counts.values()) > _CHANGES_UNASKED:
         yield f"  list_actions(id={summary.id!r}) shows the changes."
     else:

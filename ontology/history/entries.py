@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 
-from ontology.errors import counted
+from ontology.errors import counted, listing
 from ontology.media import Media
 from ontology.plan import Change, FileDiff, Plan, Receipt, Values
 from ontology.store.read.reader import Reader
@@ -35,6 +35,9 @@ class EntrySummary:
     """For any other such sync, what became of each file that the reader may see, by its key:
     "added to the folder", "saved in the folder", "deleted from the folder", "merged" or
     "conflict settled"."""
+    stale: str | None = field(default=None, kw_only=True)
+    """If it waits, and what it would write has changed since, the reason that it cannot be
+    approved. It is None for a reader who may not see its code."""
 
 
 @dataclass(frozen=True)
@@ -119,15 +122,19 @@ def merged(batch: str, parts: list[Entry], parameters: Values, left_out: int) ->
     changes = [change for each in shown for change in each.changes]
     whole = replace(shown[0], id=batch, batch=batch, changes=changes, counts=counts_of(changes))
     if any(each.parameters is None for each in shown):
-        hidden = dict.fromkeys(("parameters", "code", "output", "warnings", "diffs", "reason"))
+        hidden = dict.fromkeys(
+            ("parameters", "code", "output", "warnings", "diffs", "reason", "stale")
+        )
         return replace(whole, **hidden)  # type: ignore[arg-type]
     plans = (Plan(x.action, [], x.warnings or [], diffs=x.diffs or []) for x in shown)
     joined = Plan.joined(whole.action, plans)
     warnings = joined.warnings
     if others := left_out + len(parts) - len(shown):
         warnings.append(f"This leaves out {counted(others, 'object')} of the batch, not {status}.")
+    reasons = [each.stale for each in shown if each.stale]
     return replace(
         whole,
+        stale=listing(reasons, separator=" ") or None,
         parameters=parameters,
         output="".join(each.output or "" for each in shown),
         warnings=warnings,

@@ -23,6 +23,7 @@ from ontology.history.folder_sync import (
     is_folder_sync,
 )
 from ontology.history.former_keys import ObjectKeys, keys_of
+from ontology.history.staleness import why_stale
 from ontology.history.visibility import through_grants
 from ontology.notices import without_file_names
 from ontology.plan import Change, Plan, file_diffs
@@ -50,11 +51,13 @@ class Log:
 
     `approvers_of` gives the roles that may approve an action, by the action's name.
     `compared_anew` gives a waiting proposal's plan with diffs in place of its outdated ones.
+    With `checks_staleness`, each waiting proposal is compared with the present data.
     """
 
     reader: Reader
     approvers_of: Callable[[str], Collection[str]] = lambda _action: ()
     compared_anew: Callable[[str, Plan, Reader], Plan] | None = None
+    checks_staleness: bool = False
 
     def entry(self, id: str) -> Entry:
         """Return the action, proposal or batch with this id.
@@ -263,7 +266,12 @@ class Log:
     def _proposed(self, row: sa.Row[Any]) -> Entry | None:
         at = TIMESTAMP.decode(row.submitted_at)
         entry = Entry(row.id, row.status, row.action, row.user, at, {})
-        return self._for_viewer(_with_decision(entry, row), self._plan_of(row), None)
+        plan = self._plan_of(row)
+        shown = self._for_viewer(_with_decision(entry, row), plan, None)
+        sees_all = shown is not None and shown.parameters is not None
+        if shown and sees_all and self.checks_staleness and row.status == "proposed":
+            return replace(shown, stale=why_stale(self, plan.changes, at))
+        return shown
 
     def _for_viewer(self, entry: Entry, whole: Plan, number: int | None) -> Entry | None:
         """Return the entry with the parts of its plan that the user may see, or None if none."""

@@ -19,6 +19,12 @@ from ontology.store.read.reader import Reader
 from ontology.store.records.change_json import change_from
 from ontology.values import as_text, to_record
 
+_IF_LIVE = "The live folder gets that version too. If that is not meant, leave such files out."
+_IF_NOT_LIVE = (
+    "To keep the changes of both sides, make the folder a live folder with `ontofn init --from "
+    "FOLDER --sync`, and use `ontofn sync` in place of import."
+)
+
 
 @dataclass(frozen=True)
 class Version:
@@ -50,7 +56,9 @@ def known_digests(reader: Reader, type_schema: TypeSchema, keys: Collection[Any]
     return {each.sha256 for each in earlier} | {each.file.sha256 for each in present if each}
 
 
-def reversion_warnings(planned: Iterable[Change], reader: Reader, type_name: str) -> list[str]:
+def reversion_warnings(
+    planned: Iterable[Change], reader: Reader, type_name: str, *, is_live: bool
+) -> list[str]:
     """Return a warning for each earlier action whose work on files these changes would reverse."""
     stored = [version for change in planned for version in _new_versions(change)]
     replaced = replaced_versions(reader, type_name, {each.key for each in stored})
@@ -60,8 +68,7 @@ def reversion_warnings(planned: Iterable[Change], reader: Reader, type_name: str
             by_action[replaced[version]].append(as_text(version.key))
     return [
         f"This puts back an earlier version of {listing(keys, 10)}, and so reverses what the later "
-        f"action {action} did. To keep the changes of both sides, make the folder a live folder "
-        "with `ontofn init --from FOLDER --sync`, and use `ontofn sync` in place of import."
+        f"action {action} did. {_IF_LIVE if is_live else _IF_NOT_LIVE}"
         for action, keys in by_action.items()
     ]
 

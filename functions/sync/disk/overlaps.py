@@ -1,4 +1,4 @@
-"""Tells whether folders overlap, and keeps exports out of live folders."""
+"""Tells whether folders overlap, and keeps exports and imports out of live folders."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -44,6 +44,17 @@ def check_export(live_folders: Mapping[str, "LiveFolder"], files: Iterable[Path]
                     "unapproved, so nothing was written. Choose another place. To bring that "
                     "folder up to date, run `ontofn sync`."
                 )
+
+
+def check_import(live: "LiveFolder", source: Path) -> None:
+    """Raise `Refused` if importing a folder would bring in a live folder's own files again."""
+    inner = path_inside(source, live.folder.root)
+    is_ignored = inner is not None and inner != "." and live.folder.ignores(inner)
+    if source.is_dir() and overlap(source, live.folder.root) and not is_ignored:
+        raise Refused(
+            f"{source} overlaps the live folder of {live.type}, whose files need no import, so "
+            "nothing was changed. To bring in what people have saved there, run `ontofn sync`."
+        )
 
 
 def overlap(first: Path, second: Path) -> bool:

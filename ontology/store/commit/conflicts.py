@@ -3,15 +3,27 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from ontology.errors import Conflict, OntologyError, ReadsMoved, StorageError, brief, listing
-from ontology.plan import Change, Plan, Values
+from ontology.media import Media
+from ontology.plan import Change, Plan, Target, Values
 from ontology.reads import Read
 from ontology.schema.model import TypeSchema
-from ontology.store.planning.integrity import ChangesByType, broken_references, by_type
+from ontology.store.planning.integrity import broken_references, by_type
 from ontology.store.planning.links import changed_links
 from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
+
+
+class MovedObject(NamedTuple):
+    """One way in which an object is no longer as a plan expects."""
+
+    target: Target
+    what: str
+    """A sentence that says so, without its full stop."""
+    names: tuple[str, ...] = ()
+    """The property that has changed, unless the object was created or deleted."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +38,7 @@ class Conflicts:
     def check_writes(self, changes: list[Change]) -> None:
         """Raise `Conflict` if an object or link that the changes touch is no longer as planned."""
         objects = by_type(changes, self.reader)
-        moved = list(dict.fromkeys(self._moved_objects(objects)))
+        moved = list(dict.fromkeys(f"{each.what}." for each in self.moved_objects(changes)))
         link_problems = list(broken_references(objects, self.reader))
         link_problems += changed_links(
             [each for each in changes if each.is_link], objects, self.reader
@@ -62,9 +74,9 @@ class Conflicts:
         is_known = is_own or self.viewer.existing(type_schema, [key])
         return type_schema.label(key) if is_known else f"a {read.type}"
 
-    def _moved_objects(self, changes: ChangesByType) -> Iterator[str]:
-        """Yield a sentence for each difference between a planned object and the stored one."""
-        for type_schema, by_key in list(changes.items()):
+    def moved_objects(self, changes: list[Change]) -> Iterator[MovedObject]:
+        """Yield each difference between a planned object and the stored one."""
+        for type_schema, by_key in by_type(changes, self.reader).items():
             names = {name for change in by_key.values() for name in change.before or ()}
             rows = self.reader.rows_with_value(type_schema.key, by_key, names)
             stored = {row[type_schema.key.name]: row for row in rows}
@@ -73,23 +85,26 @@ class Conflicts:
 
     def _differences(
         self, type_schema: TypeSchema, change: Change, stored: Values | None
-    ) -> Iterator[str]:
-        """Yield a sentence for each way in which the stored object differs from `change.before`."""
+    ) -> Iterator[MovedObject]:
+        """Yield each way in which the stored object differs from `change.before`."""
         if change.before is None or stored is None:
             if change.before is not stored:
                 label = self._redactor.label(type_schema, change.key)
-                yield f"{label} was {'created' if stored else 'deleted'}."
+                yield MovedObject(
+                    change.target, f"{label} was {'created' if stored else 'deleted'}"
+                )
             return
         for name, value in change.before.items():
             if stored[name] == value:
                 continue
             label = self._redactor.label(type_schema, change.key)
             if not self._redactor.shows(type_schema.name, name):
-                yield f"A hidden property of {label} has changed."
-            elif self.viewer.access.user:
-                yield f"The {name} of {label} has changed."
+                what = f"A hidden property of {label} has changed"
+            elif self.viewer.access.user or isinstance(stored[name], Media):
+                what = f"The {name} of {label} has changed"
             else:
-                yield f"The {name} of {label} is now {brief(stored[name])}."
+                what = f"The {name} of {label} is now {brief(stored[name])}"
+            yield MovedObject(change.target, what, (name,))
 
     @cached_property
     def _redactor(self) -> Redactor:

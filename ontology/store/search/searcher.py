@@ -13,6 +13,7 @@ from ontology.notices import unsearched_files_notice
 from ontology.query import words
 from ontology.query.predicates import And, IsNull, Not
 from ontology.store.read.compiler import Compiler, FoundKeys, word_patterns
+from ontology.store.records.sync_conflicts import read_conflicts
 from ontology.store.search.file_search import INDEXING, FileSearch
 from ontology.store.search.file_text import MISNAMED
 from ontology.store.search.holders import Holder, Holders
@@ -20,6 +21,9 @@ from ontology.store.search.searches import Search
 
 T = TypeVar("T")
 _MOST_FILES_NAMED = 10
+_IN_CONFLICT = (
+    "It is in conflict with its live folder, and only the project's version was searched."
+)
 
 
 @dataclass
@@ -67,12 +71,25 @@ class Searcher:
         patterns = word_patterns(test, self.compiler.subject(test, type_schema))
         if not patterns:
             return []
-        if problems := self.index(search):
+        if problems := self._in_conflict(search) | self.index(search):
             self.notices.append(_notice(search, problems))
         candidates = self._holders_of(self._candidates(search), search)
         confirmed = self._confirmed({each.digest for each in candidates}, patterns)
         decode = type_schema.key.kind.decode
         return [decode(each.key) for each in candidates if each.digest in confirmed]
+
+    def _in_conflict(self, search: Search) -> dict[Holder, str]:
+        """Return the search's files of which a live folder has a version that clashes."""
+        if self.files.index.stored.database.is_outdated:
+            return {}
+        conflicts = read_conflicts(self.holders.connection, search.type_schema.name)
+        held = {
+            (path, each.in_project.sha256)
+            for path, each in conflicts.items()
+            if each.in_project and each.in_folder
+        }
+        holders = self._holders_of({digest for _, digest in held}, search) if held else []
+        return {each: _IN_CONFLICT for each in holders if (each.key, each.digest) in held}
 
     def _candidates(self, search: Search) -> Collection[str] | None:
         """Return the contents that may match, or None if all may: no index finds a misspelling."""

@@ -21,10 +21,11 @@ def copy_database(source, target):
         old.backup(new)
 
 
-def test_a_first_sync_after_an_import_takes_its_bases_from_the_history(share):
+def test_a_first_sync_after_an_import_takes_its_bases_from_the_history(share, tmp_path):
     for name in ("equal", "person", "agent", "both", "missing", "renamed"):
         share.write(f"{name}.txt", TEXT + name)
-    assert "never synced" in share.project.import_from("Doc", share.root).warnings[-1]
+    same_files = shutil.copytree(share.root, tmp_path / share.root.name)
+    assert "never synced" in share.project.import_from("Doc", same_files).warnings[-1]
     share.store({"agent.txt": BY_AGENT, "both.txt": BY_AGENT + "both", "unrelated.txt": "ours"})
     assert share.folder.read_marker() is None
     share.write("person.txt", BY_PERSON)

@@ -1,4 +1,4 @@
-"""What the history, a settling, a stale proposal and an import tell of a live folder's files."""
+"""What the history and a settling tell of a live folder's files."""
 
 import pytest
 

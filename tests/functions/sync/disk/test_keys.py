@@ -225,7 +225,8 @@ def test_every_way_in_is_checked(project, share, tmp_path):
     store_edits(project, changing(["a"]))
     store_edits(project, changing(["b.txt"], content=None))
     (share / "B.txt").touch()
-    (tmp_path / "a.exe").write_bytes(b"MZ")
+    (tmp_path / "incoming").mkdir()
+    (tmp_path / "incoming/a.exe").write_bytes(b"MZ")
     code = 'edits.objects.Doc.create("../a.txt")'
     harmless = plan(project, "c.txt", content=None)
     [change] = harmless.changes
@@ -235,7 +236,7 @@ def test_every_way_in_is_checked(project, share, tmp_path):
         lambda: preview(project, code),
         lambda: project.commit(replace(harmless, changes=[forged])),
         lambda: store_edits(project.as_user("ana"), changing(["../a.txt"]), propose=True),
-        lambda: project.import_from("Doc", tmp_path),
+        lambda: project.import_from("Doc", tmp_path / "incoming"),
         lambda: project.submit(Upload("Doc", "b.txt", "file", "b.txt", b"text")),
     ):
         with pytest.raises(InvalidEdits, match="cannot be written to its live folder"):

@@ -1,0 +1,59 @@
+"""Says why a waiting proposal can no longer be approved, and which later action caused that."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from ontology.errors import counted
+from ontology.history.causes import cause_of, latest_change, renaming_in
+from ontology.plan import Change
+from ontology.store.commit.conflicts import Conflicts, MovedObject
+from ontology.store.planning.integrity import by_type
+from ontology.store.read.reader import Reader
+from ontology.store.records.change_json import undeclared_name_in
+
+if TYPE_CHECKING:
+    from ontology.history.log import Log
+
+_MOST_TOLD = 5
+
+
+def why_stale(log: "Log", changes: Sequence[Change], proposed_at: datetime) -> str | None:
+    """Describe the later changes to what a proposal writes, or return None if there are none."""
+    reader = log.reader
+    if any(undeclared_name_in(each, reader.schema) for each in changes):
+        return "A type or property that it changes is no longer declared."
+    absent = _absent(changes, reader)
+    targets = {each.target for each in absent}
+    present = [each for each in changes if each.target not in targets]
+    moved = [*absent, *Conflicts(reader, reader).moved_objects(present)]
+    told = [_with_cause(each, log, proposed_at) for each in moved[:_MOST_TOLD]]
+    if more := len(moved[_MOST_TOLD:]):
+        told.append(f"And {counted(more, 'more change')}.")
+    return " ".join(dict.fromkeys(told)) or None
+
+
+def _absent(changes: Sequence[Change], reader: Reader) -> list[MovedObject]:
+    """Return the objects that were deleted. One that is now hidden from the user looks the same."""
+    absent = []
+    for type_schema, by_key in by_type(changes, reader).items():
+        keys = [key for key, change in by_key.items() if change.before is not None]
+        existing = reader.existing(type_schema, keys)
+        absent += [
+            MovedObject((type_schema.name, key), f"{type_schema.label(key)} was deleted")
+            for key in keys
+            if key not in existing
+        ]
+    return absent
+
+
+def _with_cause(moved: MovedObject, log: "Log", since: datetime) -> str:
+    """Return a sentence on a moved object, with the action behind it if the user sees that."""
+    later = latest_change(log, moved.target, moved.names)
+    if later is None or later.at < since:
+        return f"{moved.what}."
+    what = moved.what
+    if renaming := renaming_in(later, moved.target):
+        type_name, key = moved.target
+        what = f"{log.reader.schema.types[type_name].label(key)} was {renaming}"
+    return f"{what}, by {cause_of(later)}, at {later.at:%Y-%m-%d %H:%M} UTC."
