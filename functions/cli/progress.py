@@ -54,7 +54,10 @@ def batch_progress(caption: str) -> Iterator[Progress]:
 
 @contextmanager
 def percent_progress(caption: str) -> Iterator[Progress]:
-    """Show a bar of the share that is done. Without a terminal, print it every few seconds."""
+    """Show a bar of the share that is done. Without a terminal, print it every few seconds.
+
+    A total of 0 means that the work waits for another process.
+    """
     console = Console(stderr=True)
     printed_at = time.monotonic()
     with rich.progress.Progress(
@@ -64,10 +67,11 @@ def percent_progress(caption: str) -> Iterator[Progress]:
 
         def advance(done: int, total: int) -> None:
             nonlocal printed_at
-            bars.update(task, completed=done, total=total or None)
+            doing = caption if total else "Waiting for another process that is syncing"
+            bars.update(task, description=doing, completed=done, total=total or None)
             if not console.is_terminal and time.monotonic() > printed_at + _SECONDS_BETWEEN_LINES:
                 printed_at = time.monotonic()
-                console.print(f"{caption}: {done / (total or 1):.0%}", highlight=False)
+                console.print(f"{doing}: {done / total:.0%}" if total else doing, highlight=False)
 
         yield advance
 

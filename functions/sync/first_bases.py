@@ -31,7 +31,7 @@ def with_first_base(state: FileState, lineage: Lineage | None) -> FileState:
 
     A missing file gets none, so that a first sync writes it rather than delete its object.
     """
-    if lineage is None or state.folder is None:
+    if lineage is None or state.folder is None or state.base:
         return state
     if state.folder in lineage.versions:
         return replace(state, recorded=state.seen)

@@ -40,7 +40,7 @@ def find_renames(
     vanished: Iterable[Vanished],
     appeared: Iterable[FileState],
     present: Iterable[str],
-    words_of: Callable[[Rename], tuple[Counter[str], Counter[str]]],
+    words_of: Callable[[FileState, FileState], tuple[Counter[str], Counter[str]]],
 ) -> list[Rename]:
     """Pair the files, by the strongest evidence first. One with two equal matches gets neither.
 
@@ -65,9 +65,9 @@ def find_renames(
     accept(sharing(_content))
     accept(_unrivalled(_moved_with_their_folder(olds.values(), news, moves)))
     # Two contracts from one template are as alike as two versions of one, so the name must agree.
-    accept(each for each in sharing(_folder_and_title) if _are_alike(*words_of(each)))
+    accept(each for each in sharing(_folder_and_title) if are_alike(*words_of(*each)))
     # Each client's folder may hold a file of one name, with that client's words in it.
-    accept(each for each in sharing(_title) if _has_only_grown(*words_of(each)))
+    accept(each for each in sharing(_title) if _has_only_grown(*words_of(*each)))
     return renames
 
 
@@ -134,11 +134,11 @@ def _moved_with_their_folder(
             yield Rename(old, news[path])
 
 
-def _are_alike(old: Counter[str], new: Counter[str]) -> bool:
+def are_alike(old: Counter[str], new: Counter[str]) -> bool:
     """Return whether two files have most of their words in common."""
     shared = (old & new).total()
     return shared > 0 and shared >= _LEAST_SHARE_OF_WORDS * (old.total() + new.total()) / 2
 
 
 def _has_only_grown(old: Counter[str], new: Counter[str]) -> bool:
-    return old <= new and _are_alike(old, new)
+    return old <= new and are_alike(old, new)
