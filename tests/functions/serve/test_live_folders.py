@@ -132,6 +132,7 @@ def test_the_owner_settles_only_the_conflict_that_was_shown(share, browser):
     expect(page.get_by_role("row").nth(1)).to_contain_text("90 days")
 
     page.get_by_role("button", name="Keep the project's version").click()
+    expect(page.get_by_text("Undo this action to get the folder's version back")).to_be_visible()
     expect(page.get_by_role("link", name="Conflicts 2").first).to_be_visible()
     assert "45 days" in (share.root / "terms.txt").read_text()
 

@@ -3,6 +3,7 @@
 import pytest
 
 from functions.present.text import effect_of, plan_text
+from functions.sync.report_text import dropped_lines
 from ontology import CannotUndo
 from shared_folder import BY_AGENT, BY_PERSON, TEXT
 
@@ -99,6 +100,7 @@ def test_settling_says_what_else_it_drops_and_how_to_get_it_back(share, keep, dr
     others = share.sync().conflicts[0].other_changes
     assert others.in_folder == ["line 1: 'one' -> 'ONE'"]
     assert others.in_project == ["line 5: 'five' -> 'FIVE'"]
+    assert dropped in "\n".join(dropped_lines(share.project.conflicts()[0]))
 
     report = share.project.settle("a.txt", keep)
     [warning] = report.warnings
