@@ -60,7 +60,7 @@ def lineages(round_: Round, states: Collection[FileState]) -> dict[str, Lineage]
             path = json.loads(key)
             if kind == "create":
                 found.pop(path, None)
-            before, after = (_digest_in(each, round_.live.property) for each in sides)
+            before, after = (digest_in(each, round_.live.property) for each in sides)
             found[path].versions.update(filter(None, [before, after]))
             if after and action == SYNC:
                 found[path].imported = None
@@ -69,7 +69,8 @@ def lineages(round_: Round, states: Collection[FileState]) -> dict[str, Lineage]
     return dict(found)
 
 
-def _digest_in(values_json: str | None, name: str) -> str | None:
+def digest_in(values_json: str | None, name: str) -> str | None:
+    """Return the SHA-256 of the file in one side of a recorded change, if it has one."""
     file = json.loads(values_json).get(name) if values_json else None
     return file.get("sha256") if isinstance(file, dict) else None
 

@@ -6,9 +6,9 @@ from functools import partial
 
 from functions.actions.diffs.comparison import read_planned
 from functions.actions.diffs.inspector import MergedFile
-from functions.execution.protocol.inspection import InspectionRequest
 from functions.sync.disk.errors import Waiting
 from functions.sync.edits import Pull
+from functions.sync.inclusion import has_changes
 from functions.sync.other_changes import other_changes
 from functions.sync.pulling import (
     PULL_FAILURES,
@@ -92,20 +92,10 @@ class _Merge:
         if not self.state.is_base_uncertain:
             return base
         pushed = self._stored(self.state.recorded.pushing)
-        if self._has_changes(theirs, base, pushed):
+        has = partial(has_changes, self.round_.inspector, self.store.live, theirs)
+        if has(base, pushed):
             return pushed
-        return base if self._has_changes(theirs, pushed, base) else None
-
-    def _has_changes(self, file: Media, before: Media, after: Media) -> bool:
-        """Return whether `file` already has every change from `before` to `after`."""
-        merged = self._merge(before, after, file)
-        if merged.conflicts or merged.failure:
-            return False
-        if (result := self._upload(merged.data)) == file:
-            return True
-        request = InspectionRequest(result.rid, file.rid, should_check=False)
-        [found] = self.round_.inspector.inspect([request], partial(read_planned, self.store.live))
-        return not (found.total or found.failure)
+        return base if has(pushed, base) else None
 
     def _merge(self, base: Media, ours: Media, theirs: Media) -> MergedFile:
         read = partial(read_planned, self.store.live)

@@ -9,6 +9,7 @@ from functions.actions.diffs.comparison import diffs_of, read_planned
 from functions.actions.diffs.stored_files import stored_files
 from functions.sync.disk.errors import Waiting
 from functions.sync.edits import FolderEdits, Pull
+from functions.sync.reversals import reversal_warnings
 from functions.sync.rounds import Round
 from functions.sync.steps import FileState, describe_change
 from ontology.errors import (
@@ -69,9 +70,11 @@ def commit_pulls(
 ) -> None:
     """Pull these files as one action. `store` holds their uploads."""
     plan = _tried_plan(round_, store, pulls)
-    plan = label.put_on(plan) if label else plan
+    warnings = [] if label else list(reversal_warnings(round_, [each.state for each in pulls]))
+    plan = label.put_on(plan) if label else replace(plan, warnings=[*plan.warnings, *warnings])
     plans = [_with_diffs(round_, store, plan)] if round_.recorder else []
     round_.agree({each.state.path: each.state.seen for each in pulls}, plans)
+    round_.warnings += warnings
     for state, _ in pulls:
         detail = describe_change(state.project, state.folder)
         renaming = round_.pulled.get(state.path) if state.path in round_.renamed else None

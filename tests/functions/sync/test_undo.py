@@ -62,3 +62,15 @@ def test_undoing_a_sync_needs_the_approvers_of_its_type_and_of_the_agent(tmp_pat
         lee.approve(undoing.id)
         share.assert_in_step({"a.txt": TEXT})
         assert share.project.entry(ana.undo(undoing.id).id).approvers == [["audit"], ["legal"]]
+
+
+@pytest.mark.parametrize(("saved", "reverses"), [(TEXT, True), (BY_PERSON, True), (BY_BOTH, False)])
+def test_saving_an_older_copy_warns_once_that_it_reverses_an_action(share, saved, reverses):
+    share.start("a.txt")
+    edit = share.store({"a.txt": BY_AGENT})
+    share.save("a.txt", saved)
+    report = share.sync()
+    assert [edit.id in each for each in report.warnings] == ([True] if reverses else [])
+    assert share.project.entry(report.actions[0]).warnings == report.warnings
+    share.save("a.txt", f"zero\n{saved}")
+    assert not share.sync().warnings
