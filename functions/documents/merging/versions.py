@@ -6,9 +6,11 @@ from pathlib import PurePath
 from functions.documents.comparing import office_package
 from functions.documents.errors import UnreadableFile
 from functions.documents.files import Edited, File, content_of, record_use, source_of
+from functions.documents.merging.conflicts import MergeConflict
 from functions.documents.merging.office import merge_office_files
 from functions.documents.merging.other_files import merge_other_files
 from functions.documents.opc.package import Package
+from functions.documents.workbook.merging.restoring import restored
 
 _UNNAMED = "edited"
 
@@ -39,8 +41,19 @@ def _merged(base: File, ours: File, theirs: File) -> File:
     if other == old:
         return ours
     if any(map(office_package, (base, ours, theirs))):
-        return merge_office_files(base, ours, theirs)
+        return _merged_office_files(base, ours, theirs)
     return merge_other_files(old, own, other, next(filter(None, names), ""))
+
+
+def _merged_office_files(base: File, ours: File, theirs: File) -> File:
+    """Merge Office files. What openpyxl changes in any workbook that it saves is no conflict."""
+    try:
+        return merge_office_files(base, ours, theirs)
+    except MergeConflict:
+        own, other = restored(base, ours), restored(base, theirs)
+        if own is None and other is None:
+            raise
+    return merge(base, own or ours, other or theirs)
 
 
 def _name_for(merged: Edited, versions: list[File]) -> str:

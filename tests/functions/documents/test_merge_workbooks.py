@@ -260,6 +260,47 @@ def test_a_file_that_openpyxl_saved_gets_its_results_back():
         assert stored(documents.merge(stock(), *sides), "D2:D6") == [50, 200, 90, 160, 500]
 
 
+def test_results_that_the_kept_file_lacks_are_calculated():
+    base = edited(stock(), lambda book: None)
+    assert stored(documents.merge(base, put(F1=1)(base), put(B2=5)(base)), "D2:D3") == [50, 40]
+
+
+def test_what_openpyxl_drops_is_no_conflict():
+    def build(book, sheet):
+        sheet.write_column("A1", [1, 2, 3])
+        chart = book.add_chart({"type": "column"})
+        chart.add_series({"values": "=S!$A$1:$A$3"})
+        sheet.insert_chart("D2", chart)
+        sheet.insert_textbox("D20", "Draft")
+
+    base = written(build)
+    ours = edited(base, lambda book: book["S"].cell(1, 1, 7))
+    theirs = documents.replace(base, {"Draft": "Final"})
+    merged = documents.merge(base, ours, theirs)
+    assert stored(merged, "A1") == [7]
+    assert b"Final" in parts(merged.data)["xl/drawings/drawing1.xml"]
+    assert any("saved by openpyxl" in each for each in merged.notes)
+
+    older = edited(base, lambda book: None)
+    older = rewritten(older, "docProps/core.xml", {'W3CDTF">2': 'W3CDTF">1'})
+    with pytest.raises(MergeConflict):  # As in an undo, which is to remove the text box.
+        documents.merge(base, older, theirs)
+
+
+def test_a_deleted_last_row_leaves_no_blank_one():
+    head = ["Item", "Count", "Price"]
+    base, ours = table_of([head, *GOODS]), table_of([head, *GOODS[:3]])
+    assert len(rows_of(documents.merge(base, ours, put(B2=5)(base)))) == 4
+
+
+def test_an_edit_is_not_taken_for_an_equal_value_in_another_record():
+    start = [["Item", "Count", "Price"], ["Tea", 2, 5], ["Rice", 3, 4]]
+    base = table_of([*start, ["Oil", 5, 4], ["Salt", 5, 5]])
+    theirs = table_of([*start, ["Salt", 5, 5], ["Figs", 3, 4]])
+    with suppress(MergeConflict):
+        assert ["Salt", 3, 5] in rows_of(documents.merge(base, put(B5=3)(base), theirs))
+
+
 def validation(cells, choices):
     return change(
         lambda x: x.add_data_validation(DataValidation("list", f'"{choices}"', sqref=cells))

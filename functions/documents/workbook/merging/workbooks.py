@@ -5,6 +5,7 @@ from itertools import islice
 from functions.documents.addresses import WHOLE_FILE
 from functions.documents.errors import CannotEdit
 from functions.documents.merging.three_way import ThreeWay
+from functions.documents.workbook.areas import Place
 from functions.documents.workbook.book import Book
 from functions.documents.workbook.calculation.stored import stored_results
 from functions.documents.workbook.formulas.blocks import all_blocks
@@ -28,15 +29,8 @@ def merge_workbooks(three_way: ThreeWay) -> None:
     First all three versions are given the same sheets, rows and columns, as if each had received
     the others' insertions, deletions, sorts and renames. They can then be compared place by place.
     """
-    if (
-        len(
-            {
-                each.view(Book).epoch
-                for each in (three_way.base, three_way.source, three_way.original_target)
-            }
-        )
-        > 1
-    ):
+    packages = three_way.base, three_way.source, three_way.original_target
+    if len({each.view(Book).epoch for each in packages}) > 1:
         three_way.conflict(WHOLE_FILE, None, None, "one changed the day from which dates count")
         return
     arrangement = Arrangement(three_way)
@@ -67,16 +61,18 @@ def _combine(merge: Merge) -> None:
 
 def _finish(merge: Merge) -> None:
     editor = merge.editor
-    if _lacks_results(merge.three_way):
-        editor.affect_everything()
+    editor.affect(_without_results(editor.book))
     if merge.has_replaced_text:
         erase_unused_strings(editor.book)
     for note in editor.finish():
         merge.three_way.note(note)
 
 
-def _lacks_results(three_way: ThreeWay) -> bool:
-    """Return whether the target has formulas and no results, as when openpyxl has saved it."""
-    book = three_way.original_target.view(Book)
-    firsts = [(x.sheet, x.top, x.column) for x in islice(all_blocks(book), _FORMULAS_SAMPLED)]
-    return bool(firsts) and not stored_results(book, firsts)
+def _without_results(book: Book) -> set[Place]:
+    """Return the formulas that have no stored result, as when openpyxl has saved the file."""
+    sampled = islice(all_blocks(book), _FORMULAS_SAMPLED)
+    ends = {(x.sheet, row, x.column) for x in sampled for row in (x.top, x.bottom)}
+    if ends <= stored_results(book, ends).keys():
+        return set()
+    places = {(x.sheet, n, x.column) for x in all_blocks(book) for n in range(x.top, x.bottom + 1)}
+    return places - stored_results(book, places).keys()

@@ -27,15 +27,21 @@ def check_places(mover: SheetEdits, editor: SheetEdits) -> None:
     restyled = Counter(each.column for each in editor.restyled)
     formats = [each for each in editor.restyled if restyled[each.column] == 1]
     for edit in (*editor.written, *formats):
-        if edit.origin and (reason := doubts.about(*edit.origin)) and not _is_shared(edit, mover):
+        reason = edit.origin and doubts.about(*edit.origin)
+        if reason and not _is_shared(edit, editor, mover):
             editor.side.conflict(editor.address_of(edit), content_text(edit.new), None, reason)
 
 
-def _is_shared(edit: CellEdit, other: SheetEdits) -> bool:
-    """Return whether the other side wrote the same in an edited cell."""
-    place = edit.origin and other.layout.new_place(*edit.origin)
-    now = content_text(other.new.at(*place)) if place else None
-    return content_text(edit.old) != content_text(edit.new) == now
+def _is_shared(edit: CellEdit, editor: SheetEdits, mover: SheetEdits) -> bool:
+    """Return whether the other side wrote the same in an edited cell, and in the same record."""
+    place = edit.origin and mover.layout.new_place(*edit.origin)
+    if not place:
+        return False
+    if not content_text(edit.old) != content_text(edit.new) == content_text(mover.new.at(*place)):
+        return False
+    own = set(values_of(editor.new, edit.row).values())
+    other = set(values_of(mover.new, place[0]).values())
+    return own <= other or other <= own
 
 
 class _Doubts:

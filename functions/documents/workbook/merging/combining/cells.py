@@ -15,6 +15,7 @@ from functions.documents.workbook.areas import Area
 from functions.documents.workbook.comparing.cells.rich_text import read_rich_text
 from functions.documents.workbook.comparing.cells.wording import are_same_values, content_text
 from functions.documents.workbook.comparing.workbooks import MARKUP
+from functions.documents.workbook.grid import Grid
 from functions.documents.workbook.merging.arranging.lines import row_of
 from functions.documents.workbook.merging.cells import differing_sheets
 from functions.documents.workbook.merging.combining.merge import Merge
@@ -37,6 +38,16 @@ def combine_cells(merge: Merge, styles: CellStyles) -> None:
         with _tables_kept(merge, new.name):
             _SheetMerge(merge, styles, Trio(old, new, present)).combine(rows)
             merge.editor.save()
+        _empty_dropped_rows(merge.target.grid(new.name), rows - new.xml_rows.keys())
+
+
+def _empty_dropped_rows(grid: Grid, rows: set[int]) -> None:
+    """Remove the blank cells of rows that the source lacks, or readers would count those rows."""
+    filled = {row for row, _, cell in grid.cells(rows) if len(cell) or cell.get("s", "0") != "0"}
+    if blank := (rows & grid.rows.keys()) - filled:
+        for row in blank:
+            del grid.edit_row(row)[:]
+        grid.save()
 
 
 @contextmanager
