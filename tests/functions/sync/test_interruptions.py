@@ -6,9 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from functions.cli import progress
 from functions.sync import syncer, turns
 from functions.sync.disk.folder import Folder
-from helpers import plain_sql
+from helpers import command, plain_sql
 from ontology import SyncBusy
 from ontology.store.records.sync_leases import Lease
 from shared_folder import BY_AGENT, BY_BOTH, BY_PERSON, TEXT, killed_at, paths
@@ -110,6 +111,13 @@ def test_a_lease_is_taken_over_only_from_a_dead_process_or_once_it_ends(share, m
         share.sync()
     leave_lease(share, expires=time.time() - 1)
     assert paths(share.sync().pulled) == ["a.txt"]
+
+
+def test_the_command_says_that_it_waits_for_another_sync(share, monkeypatch):
+    monkeypatch.setattr(syncer, "_PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", 0)
+    leave_lease(share)
+    assert "Waiting for another process" in command("-C", share.project.folder, "sync").stderr
 
 
 def test_a_lease_is_renewed_during_a_step_that_outlasts_it(share, monkeypatch):

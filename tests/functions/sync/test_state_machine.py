@@ -208,6 +208,26 @@ class LiveFolder(RuleBasedStateMachine):
 
     @precondition(closed_files)
     @rule(choice=choices)
+    def person_reuses_a_name(self, choice):
+        path = pick(self.closed_files(), choice)
+        suffix = Path(path).suffix
+        (self.share / path).rename(self.share / f"archived-{next(self.numbers)}{suffix}")
+        self.save(path, self.new_file(suffix)[1])
+
+    @precondition(closed_files)
+    @rule(first=choices, second=choices)
+    def person_swaps_names(self, first, second):
+        one = self.share / pick(self.closed_files(), first)
+        other = self.share / pick(
+            [x for x in self.closed_files() if x.endswith(one.suffix)], second
+        )
+        if one != other:
+            aside = one.rename(self.share / ".aside")
+            other.rename(one)
+            aside.rename(other)
+
+    @precondition(closed_files)
+    @rule(choice=choices)
     def person_deletes(self, choice):
         path = pick(self.closed_files(), choice)
         self.strike_out(marks_in([(path, (self.share / path).read_bytes())]))
