@@ -225,6 +225,23 @@ def test_a_table_takes_in_the_rows_that_both_appended():
         assert stored(merged, "F1:G1") == [28, 106]
 
 
+def test_both_may_append_to_a_table_whose_formulas_do_not_name_it():
+    def build(_, sheet):
+        columns = [{"header": "Item"}, {"header": "Count"}, {"formula": "=2*[@Count]"}]
+        sheet.add_table("A1:C3", {"columns": columns, "data": [["Tea", 1], ["Oil", 2]]})
+
+    base = written(build)
+    merged = documents.merge(base, append(["Figs", 5])(base), append(["Nuts", 6])(base))
+    assert stored(merged, "C4:C5") == [12, 10]
+
+
+def test_an_appended_row_is_undone_though_the_table_was_sorted_since():
+    after = append(["Figs", 5, 50])(orders()).data
+    undone = documents.merge(after, orders(), sort("Goods")(after))
+    assert stored(undone, "A2:A5") == ["Oil", "Rice", "Salt", "Tea"]
+    assert first_sheet(undone).tables["Goods"].ref == "A1:C5"
+
+
 def test_a_new_formula_follows_a_column_that_the_other_renamed():
     for merged in both_ways(orders(), put(F1="=SUM(Goods[Count])"), put(B1="Number")):
         assert first_sheet(merged)["F1"].value == "=SUM(Goods[Number])"
@@ -287,10 +304,12 @@ def test_what_openpyxl_drops_is_no_conflict():
         documents.merge(base, older, theirs)
 
 
-def test_a_deleted_last_row_leaves_no_blank_one():
+def test_a_deleted_last_row_leaves_no_blank_one_and_conflicts_once_with_an_edit():
     head = ["Item", "Count", "Price"]
     base, ours = table_of([head, *GOODS]), table_of([head, *GOODS[:3]])
     assert len(rows_of(documents.merge(base, ours, put(B2=5)(base)))) == 4
+    [conflict] = conflicts(base, lambda _: ours, put(B5=9))
+    assert "deleted" in conflict.reason
 
 
 def test_an_edit_is_not_taken_for_an_equal_value_in_another_record():

@@ -52,7 +52,8 @@ def check_table_references(book: Book, place: Place, formula: str) -> None:
         if reference.scope.book is not None:
             continue
         where = f"The formula for {address_of(*place)} cannot be stored."
-        if (table := book.find_table(reference.table)) is None:
+        table = book.find_table(reference.table) if reference.table else book.table_at(place)
+        if table is None:
             names = [each.name for each in book.tables]
             raise InvalidValue(
                 f"{where} {no_such('The workbook', 'table', reference.table, names)}"

@@ -86,10 +86,14 @@ def _row_moves(source: SheetEdits, target: SheetEdits, columns: list[Axis]) -> T
 
 
 def _row_move(own: SheetEdits, other: SheetEdits) -> _Move:
-    """Return how a side moved the rows. Those that it dropped count if the other added more."""
+    """Return how a side moved the rows.
+
+    Those that it dropped from the end count as deleted if the other sorted them, or added more.
+    """
     axis, dropped = own.layout.rows, dropped_rows(own)
     below = other.layout.rows.new_number(dropped.stop) if dropped else None
-    if below and values_of(other.new, below) and not dropped_rows(other):
+    is_continued = below and values_of(other.new, below) and not dropped_rows(other)
+    if is_continued or any(row in dropped for row in other.layout.rows.reordered):
         axis = replace(axis, deleted=[*axis.deleted, dropped])
     return _Move(axis, own.layout.across)
 

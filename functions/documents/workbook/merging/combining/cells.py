@@ -67,6 +67,7 @@ class _SheetMerge:
         self._editor, self._name = merge.editor, sheets.source.name
         self._arrays = Trio(*map(ArrayCells, sheets))
         self._versions = Trio(*(Version(each.book.package, MARKUP) for each in sheets))
+        self._known_conflicts = {each.address for each in merge.three_way.conflicts}
 
     def combine(self, rows: set[int]) -> None:
         for row in sorted(rows):
@@ -196,7 +197,8 @@ class _SheetMerge:
 
     def _conflict(self, row: int, column: int, reason: str) -> None:
         own, other = (content_text(each.at(row, column)) for each in self._sheets[1:])
-        self._merge.three_way.conflict(self._address(row, column), own, other, reason)
+        if str(address := self._address(row, column)) not in self._known_conflicts:
+            self._merge.three_way.conflict(address, own, other, reason)
 
     def _address(self, row: int, column: int) -> Address:
         return self._merge.address_of(self._name, Area.of_cell(row, column))
