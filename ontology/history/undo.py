@@ -1,7 +1,7 @@
 """Makes the plan that undoes an applied action."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -9,7 +9,15 @@ from ontology.edits import EditRecord
 from ontology.errors import CannotUndo, NotPermitted, Refused, listing
 from ontology.history.causes import cause_of, latest_change, renaming_in
 from ontology.history.log import Log
-from ontology.history.renames import renamed_since
+from ontology.history.undo_files import (
+    FileVersions,
+    ReverseChanges,
+    Unmergeable,
+    moved_files,
+    renames_to_follow,
+    replaced_files,
+    with_renames,
+)
 from ontology.media import Media
 from ontology.plan import Change, Plan, Target, Values, files_among, link_of
 from ontology.schema.access import NOTHING
@@ -27,25 +35,6 @@ _INVERSE: dict[str, Any] = {
     "link": "unlink",
     "unlink": "link",
 }
-
-
-class FileVersions(NamedTuple):
-    """A file before an action, after it, and now."""
-
-    before: Media
-    after: Media
-    present: Media
-
-
-@dataclass(frozen=True)
-class Unmergeable:
-    """Says why an action's change to a file cannot be told apart from later ones."""
-
-    reason: str
-
-
-ReverseChanges = Callable[[Sequence[FileVersions]], Iterable[bytes | Unmergeable]]
-"""Gives, for each file, its present content without the action's change."""
 
 
 class _Obstacle(NamedTuple):
@@ -75,41 +64,11 @@ def plan_undo(id: str, snapshot: Reader, reverse: ReverseChanges) -> Plan:
         raise NotPermitted(f"{id} changed objects that you cannot see, so you cannot undo it.")
     declared = (_still_declared(change, snapshot) for change in changes)
     remaining = [change for change in declared if change]
-    renames = _renames_since(id, remaining, snapshot)
-    mergeable = _replaced_files(_under(renames, entry.changes))
-    plan = _Undo(id, snapshot, reverse, mergeable).plan(_under(renames, remaining))
+    renames = renames_to_follow(id, remaining, snapshot)
+    mergeable = replaced_files(with_renames(renames, entry.changes))
+    undo = _Undo(id, snapshot, reverse, mergeable, moved_files(entry.changes))
+    plan = undo.plan(with_renames(renames, remaining))
     return replace(plan, parameters=log.undo_parameters(id))
-
-
-def _renames_since(id: str, changes: Sequence[Change], reader: Reader) -> dict[Target, Any]:
-    """Return the new key of each edited object whose file was renamed in a live folder since.
-
-    One that the user may not read whole under its new key is left out, and so looks deleted.
-    """
-    edited: dict[str, dict[Any, Iterable[str]]] = defaultdict(dict)
-    for change in changes:
-        if change.kind == "edit" and (files := files_among(change.after)):
-            edited[change.type][change.key] = files
-    renames = {}
-    for type_name, files_by_key in edited.items():
-        for old_key, key in renamed_since(id, type_name, files_by_key, reader).items():
-            renamed = reader.load(reader.schema.types[type_name], key)
-            if renamed and all(getattr(renamed, name) for name in files_by_key[old_key]):
-                renames[type_name, old_key] = key
-    return renames
-
-
-def _under(renames: dict[Target, Any], changes: Sequence[Change]) -> list[Change]:
-    return [replace(x, key=renames[x.target]) if x.target in renames else x for x in changes]
-
-
-def _replaced_files(shown: Sequence[Change]) -> set[tuple[Target, str]]:
-    """Return the properties in which one file replaced another, and the user may see both."""
-    return {
-        (change.target, name)
-        for change in shown
-        for name in files_among(change.before).keys() & files_among(change.after).keys()
-    }
 
 
 def _still_declared(change: Change, snapshot: Reader) -> Change | None:
@@ -142,13 +101,15 @@ class _Undo:
     reverse: ReverseChanges
     mergeable: set[tuple[Target, str]]
     """The file properties whose later changes may be kept by a merge."""
+    moved: dict[tuple[Target, str], Change]
+    """The file properties whose later changes may go back with the file to a deleted object."""
 
     def plan(self, changes: list[Change]) -> Plan:
         """Plan the inverse of the changes. Refuse if the plan would do anything more or less."""
         stored = self._stored(changes)
         objects = [each for each in changes if not each.is_link]
         self._refuse([x for each in objects for x in self._moved(each, stored.get(each.target))])
-        merged = self._merged_files(objects, stored)
+        merged = self._merged_files(objects, stored) | self._files_moved_back(stored)
         records = [
             self._inverse(each, stored.get(each.target, {}), merged.get(each.target, {}))
             for each in changes
@@ -191,12 +152,17 @@ class _Undo:
             each.name for each in self.snapshot.schema.types[change.type].onupdate_properties
         }
         watched = change.after.keys() - automatic or change.after.keys()
-        watched = {name for name in watched if (change.target, name) not in self.mergeable}
+        watched = {name for name in watched if not self._keeps_edits(change.target, name, stored)}
         if moved := sorted(name for name in watched if stored[name] != change.after[name]):
             redactor = Redactor(self.snapshot)
             shown = [name for name in moved if redactor.shows(change.type, name)]
             what = f"its {listing(shown)}" if shown else "a hidden property"
             yield _Obstacle(change, f"has had {what} changed", moved)
+
+    def _keeps_edits(self, target: Target, name: str, stored: Values) -> bool:
+        """Return whether a property holds a file whose later edits the undo can keep."""
+        is_moved = (target, name) in self.moved and stored[name] is not None
+        return is_moved or (target, name) in self.mergeable
 
     def _merged_files(
         self, changes: list[Change], stored: dict[Target, Values]
@@ -224,6 +190,16 @@ class _Undo:
                 merged[change.target][name] = self._as_file(result, versions)
         self._refuse(obstacles)
         return merged
+
+    def _files_moved_back(self, stored: dict[Target, Values]) -> dict[Target, Values]:
+        """Return each renamed file that has been edited since, for the object that first had it."""
+        files: dict[Target, Values] = defaultdict(dict)
+        for (target, name), deletion in self.moved.items():
+            old, present = files_among(deletion.before)[name], stored[target].get(name)
+            if present and present.file.sha256 != old.file.sha256:
+                renamed = replace(present.file, filename=old.file.filename)
+                files[deletion.target][name] = self._restorable(type(old)(old.source, renamed))
+        return files
 
     def _as_file(self, content: bytes, versions: FileVersions) -> Media:
         """Return merged content as a file, which keeps any name that it has been given since."""

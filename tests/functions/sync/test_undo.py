@@ -29,6 +29,17 @@ def test_undo_follows_a_renamed_file_and_leaves_its_namesake_alone(share):
     share.assert_in_step({"a.txt": BY_AGENT, "signed/c.txt": BY_PERSON})
 
 
+def test_undoing_a_rename_keeps_a_later_edit(share):
+    share.start("a.txt")
+    share.rename("a.txt", "b.txt")
+    [renaming] = share.sync().actions
+    share.save("b.txt", BY_PERSON)
+    share.sync()
+    share.project.undo(renaming)
+    share.assert_in_step({"a.txt": BY_PERSON})
+    assert share.docs.get("a.txt").file.get_media_metadata().path == "a.txt"
+
+
 def test_undo_does_not_follow_a_file_to_where_the_user_cannot_see_it(share):
     share.start("a.txt")
     ana = share.project.as_user("ana")
