@@ -7,13 +7,14 @@ the wrong place shows in the second as its own reversal, and an invented one sho
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from functions.documents.checking import new_problems
 from functions.documents.compare.changes import Difference
 from functions.documents.comparing import differences_between
 from functions.documents.formats import Kind
 from functions.documents.merging.facts import Fact, Facts, is_counted, with_texts_joined
-from functions.documents.merging.saving import without_records_of_saving
+from functions.documents.merging.saving import is_restated, without_records_of_saving
 from functions.documents.merging.three_way import ThreeWay
 from functions.documents.opc.package import Package
 from functions.documents.problems import Problem
@@ -37,6 +38,7 @@ class Side:
             self.changes or differences_between(*map(without_records_of_saving, (base, package)))
         )
         """It is true even if the only changes are those that the proof passes over."""
+        self.is_restated = is_restated(package, base)
         self._by_place = {(each.location, each.kind): each.after for each in self.changes}
 
     def at(self, change: Difference) -> str | None:
@@ -53,10 +55,11 @@ def prove(three_way: ThreeWay, source: Side, target: Side) -> None:
     if three_way.has_failed:
         return
     diffs = source.changes, target.changes, *(_changes(x.package, result) for x in (target, source))
-    lost, unmeant = _faults(diffs, result.kind)
+    faults = partial(_faults, kind=result.kind, is_target_restated=target.is_restated)
+    lost, unmeant = faults(diffs)
     if not (lost or unmeant):
         return
-    if not any(_faults([list(with_texts_joined(each)) for each in diffs], result.kind)):
+    if not any(faults([list(with_texts_joined(each)) for each in diffs])):
         return
     for change in {each.location: each for each in lost or unmeant}.values():
         wording = change.shortened(_LONGEST_SHOWN).in_full(with_address=False)
@@ -65,7 +68,7 @@ def prove(three_way: ThreeWay, source: Side, target: Side) -> None:
 
 
 def _faults(
-    diffs: Sequence[Sequence[Difference]], kind: Kind
+    diffs: Sequence[Sequence[Difference]], kind: Kind, is_target_restated: bool
 ) -> tuple[list[Difference], list[Difference]]:
     """Return the sides' changes that the result lacks, and its changes that neither side made.
 
@@ -74,9 +77,12 @@ def _faults(
     """
     has_cells = kind == "workbook"
     every = [Facts(each, has_cells=has_cells) for each in diffs]
-    firm = (
-        [Facts(x, has_cells=True) for x in workbooks.firm_changes(*diffs)] if has_cells else every
-    )
+    firm = every
+    if has_cells:
+        firm = [Facts(each, has_cells=True) for each in workbooks.firm_changes(*diffs)]
+    elif kind == "document":
+        changes = documents.firm_changes(diffs, is_target_restated=is_target_restated)
+        firm = [Facts(each, has_cells=False) for each in changes]
     lost: list[Difference] = []
     unmeant: list[Difference] = []
     for side, other in ((0, 1), (1, 0)):

@@ -28,6 +28,16 @@ def without_records_of_saving(package: Package) -> Package:
     return Package(package.snapshot(), package.filename)
 
 
+def is_restated(side: Package, base: Package) -> bool:
+    """Return whether LibreOffice has taken a file over, and so has spelled its formats anew."""
+
+    def is_from_libreoffice(package: Package) -> bool:
+        parts = package.related(ROOT, *_PROPERTIES[1:])
+        return any(b"Application>LibreOffice" in package.read(each) for each in parts)
+
+    return is_from_libreoffice(side) and not is_from_libreoffice(base)
+
+
 def is_saved_by_office(side: Package, base: Package) -> bool:
     """Return whether Office or LibreOffice has saved a file since it was `base`.
 

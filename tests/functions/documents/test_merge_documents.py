@@ -13,7 +13,7 @@ from clauses import lines, supply_contract
 from documents_by_hand import found, opened, rows, table
 from functions import documents
 from generated_documents import versions
-from office_files import parts, saved
+from office_files import parts, rewritten, saved
 from revised import deleted, inserted, marked
 from word_merges import conflict_of, document, merges, wording
 from word_saves import saved_by_word
@@ -86,6 +86,32 @@ def test_a_change_to_a_cell_that_the_other_changed_or_deleted_conflicts(one, oth
     assert conflict.address.startswith("table 1, row 2")
 
 
+def test_an_edit_follows_a_row_that_was_edited_below_a_new_one_like_it():
+    one = with_row(with_cell(PRICES, 3, 2, "4"), 3, "Egg", "3")
+    other = documents.add_comment(PRICES, "table 1, row 3, cell 1", "Which?")
+    for result in merges(PRICES, one, other):
+        assert rows(result)[2:] == [["Egg", "3"], ["Jam", "4"]]
+        assert threads(result) == [("table 1, row 4, cell 1", "Which?", [])]
+
+
+def test_an_edit_follows_its_row_and_not_the_number_typed_before_it():
+    def numbered(*items):
+        return document(table(*([str(at), *x.split()] for at, x in enumerate(items, 1))), "End")
+
+    one, other = numbered("Egg 9", "Tea 9", "Jam 9"), numbered("Tea 8", "Jam 9")
+    for result in merges(numbered("Tea 9", "Jam 9"), one, other):
+        assert rows(result) == [["1", "Egg", "9"], ["2", "Tea", "8"], ["3", "Jam", "9"]]
+
+
+@pytest.mark.parametrize("rows_after", [["R1 2 9", "R2 10 9", "R3 20 9"], ["R1 20 9", "R2 30 9"]])
+def test_an_edit_conflicts_if_its_row_may_have_got_another_id(rows_after):
+    def version(*lines):
+        return document(table(*(each.replace(" ", " x", 1).split() for each in lines)), "End")
+
+    base, edited = version("R1 10 9", "R2 20 9"), version("R1 10 9", "R2 20 8")
+    assert "uncertain" in conflict_of(base, version(*rows_after), edited).reason
+
+
 def test_a_row_that_would_part_merged_cells_conflicts():
     def merge_cells(file):
         file.tables[0].cell(1, 1).merge(file.tables[0].cell(2, 1))
@@ -143,6 +169,13 @@ def test_a_comment_stays_on_a_word_that_was_replaced_and_conflicts_if_it_was_del
         inside = "//w:t[preceding::w:commentRangeStart and following::w:commentRangeEnd]/text()"
         assert "".join(found(result, inside)) == "200"
     assert conflict_of(BASE, commented, documents.replace(BASE, {"100 ": ""}))
+
+
+def test_a_comment_is_reworded_though_the_other_side_dropped_its_mark():
+    base = documents.add_comment(BASE, "paragraph 2", "Short?").data
+    one = documents.set_text(base, {"comments, comment 1": "Long?"})
+    other = rewritten(base, "word/comments.xml", {"<w:annotationRef/>": ""})
+    assert threads(documents.merge(base, one, other)) == [("paragraph 2", "Long?", [])]
 
 
 def test_a_reply_to_a_deleted_comment_conflicts():
@@ -244,6 +277,14 @@ def test_references_and_contents_follow_clauses_that_both_added():
     in_turn = with_clause(other, "Scope", "paragraph 6")
     for result in merges(base, one, other):
         assert wording(result) == wording(in_turn)
+
+
+def test_an_entry_of_the_contents_that_was_reworded_by_hand_is_not_dropped():
+    base = supply_contract()
+    one = documents.set_text(base, {"paragraph 1": "1.\tWares\t1"})
+    with_other_pages = documents.set_text(base, {"paragraph 3": "3.\tTerm\t2"})
+    result = documents.merge(base, one, with_other_pages)
+    assert wording(result)[:3] == ["1.Wares1", "2.Fees1", "3.Term2"]
 
 
 @pytest.mark.parametrize(

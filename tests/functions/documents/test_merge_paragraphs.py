@@ -4,6 +4,7 @@ import pytest
 
 from documents_by_hand import blocks, control, field, found, paragraph, run, table
 from functions import documents
+from office_files import rewritten
 from word_merges import conflict_of, document, merges, wording
 from word_saves import saved_by_word
 
@@ -165,6 +166,24 @@ def test_an_edit_in_a_text_box_survives_one_beside_it():
     [
         ("A|B|C", "A|New|B|C", "A|B", "A|New|B"),
         ("A|B|C", "A|C", "A|C|D", "A|C|D"),
+        (
+            "1. Fee|2. Law",
+            "1. Aim|2. Fee|3. Law",
+            "1. Fee paid|2. Law",
+            "1. Aim|2. Fee paid|3. Law",
+        ),
+        (
+            f"{FEE} {TERM}",
+            f"{FEE} Pay it. {TERM}",
+            f"{FEE} Our term is 30 days.",
+            f"{FEE} Pay it. Our term is 30 days.",
+        ),
+        (
+            "Pay us today. 30 days apply.",
+            "Pay us later. 30 days apply.",
+            "Pay us today. 45 days apply.",
+            "Pay us later. 45 days apply.",
+        ),
         ("A|B|C", "A|New|B|C", "A|New|B|C|D", "A|New|B|C|D"),
         (f"{FEE}|B|C", f"B|C|{FEE}", "The fee is 5 euros.|B|C", "B|C|The fee is 5 euros."),
         (f"{FEE}|B|C", "The fee is 5 euros.|B|C", f"B|C|{FEE}", "B|C|The fee is 5 euros."),
@@ -192,6 +211,10 @@ def test_different_paragraphs_added_at_one_place_are_both_kept_with_a_note():
         ("A|B", f"A|{LONG}|B", f"A|{LONG.replace('30', '45')}|B"),
         ("A|Same|Same|B", "A|Same|B", "A|Same too|Same|B"),
         ("A|Same|B", "A|Same|Same|B", "A|Same too|B"),
+        (f"A|{FEE}|B|C", "A|B|C|The fee is 500 euros.", "A|B|C"),
+        (f"Hi. {FEE}|B|C.", f"Hi.|B|C. {FEE}", "Hi.|B|C."),
+        (f"Hi. {FEE}|B.|C.", f"Hi.|B.|C. {FEE}", f"Hi.|B. {FEE}|C."),
+        ("A|Same|B|C|D", "A|Same|D|B|C|Same", "A|Same too|B|C|D"),
         ("A|Same|B|Same", "A|Same", "A|Same too|B|Same"),
         ("A|Same|B|Same", "B|Same|A|Same", "A|Same|B|Same too"),
         (f"{LAW} Pay 1.|{LAW} Pay 2.", f"{LAW} Pay 3.", f"Irish law applies. Pay 1.|{LAW} Pay 2."),
@@ -201,11 +224,46 @@ def test_an_edit_whose_paragraph_is_gone_or_uncertain_conflicts(base, one, other
     assert conflict_of(*map(lines, (base, one, other))).address.startswith("paragraph")
 
 
+def test_an_edit_follows_a_copied_paragraph_only_if_its_id_stayed():
+    def with_ids(*ids):
+        first, last = (f'<w:p w14:paraId="0000000{x}">{run(FEE)}</w:p>' for x in ids)
+        return "A", first, "B", last
+
+    base, edited = document(*with_ids(1, 2)[:3]), lines("A|The fee is 5 euros.|B")
+    result = documents.merge(base, edited, document(*with_ids(1, 2)))
+    assert wording(result) == ["A", "The fee is 5 euros.", "B", FEE]
+    assert conflict_of(base, edited, document(*with_ids(2, 1))).address == "paragraph 2"
+
+
+def test_both_sides_may_retype_a_paragraph_that_had_formats_and_a_link():
+    link = f'<w:hyperlink w:anchor="terms">{run("these terms")}</w:hyperlink>'
+    opening = "Late fees of 100 euros a month are due from the buyer on every open invoice. "
+    base = document(paragraph(run(opening, "<w:b/>"), "See ", link))
+    one, other = f"{opening}See these rules", f"{opening}See these terms".replace("100", "5")
+    for result in merges(base, document(one), document(other)):
+        assert wording(result) == [one.replace("100", "5")]
+
+
 def test_a_paragraph_that_word_only_saved_can_be_deleted():
     proofed = paragraph(run("The fee is ", '<w:lang w:val="en-GB"/>'), "100 euros.")
     theirs = saved_by_word(document(proofed, "The term is 45 days."))
     result = documents.merge(lines(f"{FEE}|{TERM}"), lines(TERM), theirs)
     assert wording(result) == ["The term is 45 days."]
+
+
+def test_the_formats_that_libreoffice_spells_out_are_no_edit_of_a_deleted_paragraph():
+    def from_libreoffice(format):
+        properties = '<w:pPr><w:widowControl/><w:jc w:val="left"/></w:pPr>'
+        file = document(f"<w:p>{properties}{run(FEE, format)}</w:p>", "The term is 45 days.")
+        return rewritten(file, "docProps/app.xml", {"Microsoft Macintosh Word": "LibreOffice/7.4"})
+
+    base, theirs = (
+        lines(f"{FEE}|{TERM}"),
+        from_libreoffice('<w:b w:val="false"/><w:sz w:val="22"/>'),
+    )
+    for sides in ((lines(TERM), theirs), (theirs, lines(TERM))):
+        assert wording(documents.merge(base, *sides)) == ["The term is 45 days."]
+    assert conflict_of(base, lines(TERM), from_libreoffice("<w:b/>")).address == "paragraph 1"
 
 
 def test_every_conflict_is_listed():

@@ -9,8 +9,10 @@ import docx
 import pytest
 from docx.shared import Cm, Pt, RGBColor
 
+from documents_by_hand import document_of
 from functions import documents
 from office_files import contract, parts, rewritten, saved
+from revised import inserted, marked
 from rich_files import STAMP, agreement, edited_document, picture, run, word_xml, zipped
 
 BODY = "word/document.xml"
@@ -265,3 +267,8 @@ def test_real_files_saved_with_no_edit_have_no_change(corpus):
         assert lines(path.read_bytes(), saved(docx.Document(BytesIO(path.read_bytes())))) == [], (
             path
         )
+
+
+def test_a_revision_past_the_end_of_a_shortened_text_is_compared():
+    old = document_of(marked("The buyer must pay the whole sum in ", inserted("45"), " days."))
+    assert "'The buyer'" in str(documents.diff(old, document_of("The buyer")))

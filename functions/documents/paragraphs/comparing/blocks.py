@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import Generic, TypeVar
 
@@ -33,6 +33,7 @@ C = TypeVar("C", bound=Content)
 _TELLING_WORDS = 7
 _FEWEST_WORDS = 4
 _DIGITS = re.compile(r"\d+")
+_ORDINAL = re.compile(r"^\(?\d[\d.]*\)?\s+")
 
 
 class TextComparer(ABC, Generic[C]):
@@ -234,7 +235,7 @@ def align_blocks(
             return 0
         if not text(one) and not text(other):  # Blank lines must not outweigh the text around.
             return 0.3 if one.digest == other.digest else 0.2
-        return text_similarity(text(one), text(other))
+        return block_similarity(one.name, text(one), text(other))
 
     def can_move(node: Node) -> bool:
         return bool(text(node).strip()) or node.is_context_dependent
@@ -242,6 +243,21 @@ def align_blocks(
     opening, closing = by_words(slice(_TELLING_WORDS)), by_words(slice(-_TELLING_WORDS, None))
     keys = (identity_of, quick_key, by_text, by_heading, without_numbers, opening, closing)
     return align(old, new, keys, similarity, can_move)
+
+
+def block_similarity(name: str, one: str, other: str) -> float:
+    """Return how alike the texts of two blocks are. One label halves the difference."""
+    score = text_similarity(one, other)
+    label, other_label = (_label_of(each, name.endswith(":tr")) for each in (one, other))
+    return (1 + score) / 2 if label and label == other_label else score
+
+
+@lru_cache(maxsize=256)
+def _label_of(text: str, is_row: bool) -> str | None:
+    """Return a row's first cell with a name, or a paragraph's text after a typed number."""
+    if is_row:
+        return next((x for x in text.split("\n") if len(x) > 2 and not _DIGITS.search(x)), None)
+    return text[number.end() :] if (number := _ORDINAL.match(text)) else None
 
 
 def text_in(node: Node) -> str:

@@ -10,21 +10,18 @@ from functions.documents.merging.sequences import Doubt, Slot, merge_sequences
 from functions.documents.merging.three_way import (
     BOTH_MOVED,
     CHANGED_AND_DELETED,
+    LIKE_ANOTHER,
     NO_CERTAIN_PLACE,
 )
 from functions.documents.opc.xml import Element, ancestor_of, tag_of
 from functions.documents.paragraphs.comparing.blocks import align_blocks, text_in
-from functions.documents.paragraphs.merging.certainty import (
-    Uncertainty,
-    added_in_two_wordings,
-    deleted_but_elsewhere,
-)
+from functions.documents.paragraphs.merging.certainty import Uncertainty, added_in_two_wordings
 from functions.documents.paragraphs.merging.clashes import MOVED_AND_DELETED
 from functions.documents.paragraphs.merging.dialect import Dialect
+from functions.documents.paragraphs.merging.moves import moved_blocks, moved_sentences
 from functions.documents.paragraphs.merging.passages import merge_passage
 from functions.documents.paragraphs.merging.splits import passages_in
 
-_LIKE_ANOTHER = "it is uncertain which of several like it was changed"
 _TWO_WORDINGS = "both added this paragraph, but not in the same words or format"
 _NOTHING_LEFT = "each deleted what the other kept, so nothing would be left"
 
@@ -60,23 +57,19 @@ class BlockMerger:
         """Merge blocks that are already aligned, and return their slots."""
         self._trees.three_way.target.changed(parent.source.part)
         slots = merge_sequences(to_source, to_target, self._dialect.gist)
-        if slots and not any(each.is_kept for each in slots) and _both_have_some(slots):
-            self.conflict(slots[0], _NOTHING_LEFT)
-        for slot in deleted_but_elsewhere(slots, self._text):
-            self.conflict(slot, MOVED_AND_DELETED)
-        for slot in added_in_two_wordings(slots, self._text, self._dialect.paragraph):
-            self.conflict(slot, _TWO_WORDINGS)
+        paragraph = self._dialect.paragraph
+        passages = list(passages_in(slots, (to_source, to_target), self._text, paragraph))
+        self._refuse_rival_changes(slots, passages)
         doubted = [self.uncertain(base, each) for each in (to_source, to_target)]
         refused = self._refuse_guesses(slots, *doubted)
         previous = _before_the_blocks(parent, to_target)
-        paragraph = self._dialect.paragraph
-        for passage in passages_in(slots, (to_source, to_target), self._text, paragraph):
+        for passage in passages:
             if len(passage) > 1 and self._is_one_text(passage):
                 previous = self._merge_as_one(passage)
                 continue
             for slot in passage:
                 if slot in refused:
-                    self.conflict(slot, _LIKE_ANOTHER)
+                    self.conflict(slot, LIKE_ANOTHER)
                 elif (element := self._merge_slot(slot, parent, previous)) is not None:
                     previous = element
         return slots
@@ -91,11 +84,23 @@ class BlockMerger:
         """Return whether a side edited, added or deleted a block. Saving it anew is no edit."""
         if not (base and side):
             return base is not side
-        return not are_same(base, side) and self._dialect.gist(base) != self._dialect.gist(side)
+        gist = self._dialect.for_comparing(side).gist
+        return not are_same(base, side) and gist(base) != gist(side)
 
     def uncertain(self, base: Sequence[Node], aligned: list[Aligned[Node]]) -> set[Node]:
         """Return the base's blocks of which it is not certain what one side did to them."""
         return Uncertainty(base, aligned, self._text).blocks
+
+    def _refuse_rival_changes(
+        self, slots: list[Slot[Node]], passages: list[list[Slot[Node]]]
+    ) -> None:
+        """Record the conflicts that show only when several blocks are seen together."""
+        if slots and not any(each.is_kept for each in slots) and _both_have_some(slots):
+            self.conflict(slots[0], _NOTHING_LEFT)
+        for slot in (*moved_blocks(slots, self._text), *moved_sentences(passages, self._text)):
+            self.conflict(slot, MOVED_AND_DELETED)
+        for slot in added_in_two_wordings(slots, self._text, self._dialect.paragraph):
+            self.conflict(slot, _TWO_WORDINGS)
 
     def _refuse_guesses(
         self, slots: list[Slot[Node]], in_source: set[Node], in_target: set[Node]

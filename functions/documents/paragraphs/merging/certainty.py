@@ -1,5 +1,6 @@
 """Finds the blocks that an alignment may have paired wrongly, since others are just like them."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import groupby
@@ -7,7 +8,9 @@ from itertools import groupby
 from functions.documents.compare.alignment import Aligned, text_similarity
 from functions.documents.compare.nodes import Node
 from functions.documents.merging.sequences import Doubt, Slot
+from functions.documents.paragraphs.comparing.blocks import block_similarity
 
+_WORD = re.compile(r"\w+")
 _CLEARLY_CLOSER = 0.1
 _NEARLY_THE_SAME = 0.8
 _MOST_RIVALS = 8
@@ -22,13 +25,17 @@ class Uncertainty:
         self, base: Sequence[Node], aligned: list[_Pair], text: Callable[[Node], str]
     ) -> None:
         self._base, self._aligned, self._text = base, aligned, text
-        self.blocks: set[Node] = set()
+        self.blocks = set(self._trading_words())
         if not all(map(_is_in_place, aligned)):
             sides = (base, [each.new for each in aligned if each.new])
             counts = [Counter(map(self._likeness, side)) for side in sides]
             self._repeated = {x for each in counts for x, count in each.items() if count > 1}
-            found = (*self._beside_copies(), *self._in_another_context(), *self._with_rivals())
-            self.blocks = set(found)
+            self.blocks.update(
+                self._beside_copies(),
+                self._maybe_moved(),
+                self._in_another_context(),
+                self._with_rivals(),
+            )
 
     def _likeness(self, block: Node) -> Hashable:
         """Return what a block has in common with its copies, or None for a blank one."""
@@ -52,6 +59,21 @@ class Uncertainty:
             doubted = {self._likeness(each) for each in loose if each} & self._repeated - {None}
             for old, new, _ in pairs:
                 if old and not doubted.isdisjoint(self._likeness(x) for x in (old, new) if x):
+                    yield old
+
+    def _maybe_moved(self) -> Iterator[Node]:
+        """Yield the blocks that seem to have been copied, though the copy may be the original.
+
+        That is so if the side also moved something, or if Word's id went with the copy.
+        """
+        has_moves = any(each.is_moved for each in self._aligned)
+        added = [each.new for each in self._aligned if each.new and not each.old]
+        copied = set(map(self._likeness, added)) - {None}
+        ids = set(map(_paragraph_id, added)) - {None}
+        for old, new, _ in self._aligned:
+            if old and new and self._likeness(old) in copied:
+                id = _paragraph_id(old)
+                if has_moves or (id in ids and id != _paragraph_id(new)):
                     yield old
 
     def _in_another_context(self) -> Iterator[Node]:
@@ -78,20 +100,35 @@ class Uncertainty:
                     if self._similarity(rival.old or old, rival.new or new) > max(least, 0):
                         yield old
 
+    def _trading_words(self) -> Iterator[Node]:
+        """Yield the edited blocks whose old words went to a neighbour, or whose new ones left it.
+
+        Such a pair may be two blocks with one number. Numbers that alone pass on are a renumbering,
+        unless blocks both came and went.
+        """
+        for is_same, group in groupby(self._aligned, self._is_same_text):
+            pairs = [] if is_same else list(group)
+            has_turnover = any(x.old is None for x in pairs) and any(x.new is None for x in pairs)
+            trades = [self._trade(each, with_numbers=has_turnover) for each in pairs]
+            for at, ((old, new, _), (lost, gained)) in enumerate(zip(pairs, trades, strict=True)):
+                near = trades[max(at - _MOST_RIVALS, 0) : at + _MOST_RIVALS + 1]
+                is_traded = any(lost <= came or gained <= went for went, came in near)
+                if old and new and lost and gained and is_traded:
+                    yield old
+
+    def _trade(self, pair: _Pair, *, with_numbers: bool) -> tuple[set[str], set[str]]:
+        """Return the words that an edited block lost and gained, with any block's numbers."""
+        old, new = (set(_WORD.findall(self._text(x))) if x else set() for x in (pair.old, pair.new))
+        is_edited = bool(pair.old and pair.new)
+        counted = {x for x in old ^ new if (with_numbers if x.isdigit() else is_edited)}
+        return old & counted, new & counted
+
     def _is_same_text(self, pair: _Pair) -> bool:
         return bool(pair.old and pair.new and self._text(pair.old) == self._text(pair.new))
 
     def _similarity(self, one: Node, other: Node) -> float:
         texts = self._text(one), self._text(other)
-        return text_similarity(*texts) if one.name == other.name and all(texts) else 0
-
-
-def deleted_but_elsewhere(slots: list[Slot[Node]], text: Callable[[Node], str]) -> list[Slot[Node]]:
-    """Return the blocks that seem deleted by both, though one has their text in a new block."""
-    added = (x.source or x.target for x in slots if not (x.base or (x.source and x.target)))
-    lines = {line for each in added if each for line in text(each).splitlines()}
-    gone = [(x, text(x.base)) for x in slots if x.base and not (x.source or x.target)]
-    return [slot for slot, was in gone if was.strip() and lines.issuperset(was.splitlines())]
+        return block_similarity(one.name, *texts) if one.name == other.name and all(texts) else 0
 
 
 def added_in_two_wordings(
@@ -106,6 +143,10 @@ def added_in_two_wordings(
             other = None if rival.base or rival.source else rival.target
             if other and text_similarity(text(own), text(other)) >= _NEARLY_THE_SAME:
                 yield Slot(source=own, target=other)
+
+
+def _paragraph_id(block: Node) -> str | None:
+    return next((id for name, id in block.element.items() if name.endswith("}paraId")), None)
 
 
 def _is_in_place(pair: _Pair) -> bool:

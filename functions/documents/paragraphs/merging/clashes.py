@@ -14,6 +14,7 @@ MOVED_AND_DELETED = "one moved it, and the other deleted it"
 SAME_PLACE = "both added something at the same place"
 ATTACHED_TO_CHANGED = "one attached something to words that the other changed or deleted"
 
+_WRAPPING = ("open", "close")
 _FEWEST_WORDS_BETWEEN = 2
 _SHARE_THAT_REWRITES = 0.5
 _SHARE_THAT_REPLACES = 0.75
@@ -84,12 +85,16 @@ class Clashes:
                     return SAME_PLACE
                 if not beside.adds_words:
                     return REWRITTEN
+                if not self._sentences(adding):
+                    return None  # Whole sentences go before the next, however that now begins.
         return SAME_PLACE if one.start == other.start and one.added and other.added else None
 
     def _of_anchors(self, quiet: Hunk, other: Hunk) -> str | None:
         """Judge a hunk that changes no wording, such as the start of a new comment."""
         shared = self._base[max(quiet.start, other.start) : min(quiet.end, other.end)]
-        if other.added and any(each.kind != "anchor" for each in shared):
+        only_unwrap = not any(x.kind in _WRAPPING for x in (*quiet.added, *other.added))
+        harmless = ("anchor", *_WRAPPING) if only_unwrap else ("anchor",)
+        if other.added and any(each.kind not in harmless for each in shared):
             return SAME_WORDS
         if _adds_inside(quiet, other) and (other.removes_words or other.added):
             return ATTACHED_TO_CHANGED

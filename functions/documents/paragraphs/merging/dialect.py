@@ -60,6 +60,10 @@ class Dialect(ABC):
             )
         return self._gists[node]
 
+    def for_comparing(self, side: Node) -> "Dialect":
+        """Return the dialect whose gists tell whether a person edited this side's element."""
+        return self
+
     def shell_gist(self, node: Node) -> Hashable:
         """Return the gist of what is left in a node, or None for properties that say nothing."""
         attributes = frozenset(

@@ -71,8 +71,15 @@ class Looks:
             return None
         around = {self._effect(*each) for each in (*before, *after)}
         if len(effects) > 1 or not (hunk.added or effects <= around):
+            if all(self._is_only_restated(*each) for each in set(inside)):
+                return None
             raise Clash(FORMATTED_AND_REPLACED)
         return inside[0]
+
+    def _is_only_restated(self, was: Look, now: Look) -> bool:
+        """Return whether two looks differ only by what the program that saved a side rewrites."""
+        dialect = self._dialect.for_comparing(now.run) if now.run else self._dialect
+        return dialect.look_gist(was) == dialect.look_gist(now)
 
     def _throughout(self, base: list[Token], other: Edits) -> _Change | None:
         """Return the change that a side made to the look of all the text, if it made one."""

@@ -135,7 +135,8 @@ class _Passage:
 
     def _is_changed(self, base: Token, other: Token) -> bool:
         if base.kind == "mark" and base.node and other.node:
-            return self._dialect.shell_gist(base.node) != self._dialect.shell_gist(other.node)
+            gist = self._dialect.for_comparing(other.node).shell_gist
+            return gist(base.node) != gist(other.node)
         return base.key != other.key
 
     def _added(self, own: Hunk | None, other: Hunk | None) -> list[Token]:
@@ -168,7 +169,7 @@ class _Passage:
 def _rank(hunk: Hunk, other: Hunk) -> int:
     """Order what is added at one place, so that a range keeps to the words that it had."""
     if hunk.changes_wording:
-        return 1
+        return 2 if hunk.removes_words else 1
     return 2 if hunk.added[0].starts_a_range and not other.removes_words else 0
 
 

@@ -6,6 +6,7 @@ from itertools import groupby
 from functions.documents.compare.alignment import align
 from functions.documents.paragraphs.merging.tokens import Token
 
+_LONGEST_ABBREVIATION = 3
 _STOPS = frozenset(".!?…")
 _STOPS_WITHOUT_A_SPACE = frozenset("\u3002\uff01\uff1f")
 
@@ -14,9 +15,10 @@ def sentences_in(tokens: list[Token]) -> list[list[Token]]:
     """Return the sentences, each with the space after it. A boundary, such as a tab, is one too."""
     sentences: list[list[Token]] = [[]]
     has_stop = has_space = False
+    last_word = ""
     for token in tokens:
-        # What follows "e.g." or "No." is in the same sentence.
-        continues = token.text[:1].islower() or token.text[:1].isdigit()
+        continues = _follows_an_abbreviation(last_word, token.text)
+        last_word = token.text if token.kind == "word" else last_word
         if token.is_boundary:
             sentences += [[token], []]
             has_stop = has_space = False
@@ -31,6 +33,12 @@ def sentences_in(tokens: list[Token]) -> list[list[Token]]:
         elif token.is_wording:
             has_space = True
     return [each for each in sentences if each]
+
+
+def _follows_an_abbreviation(word: str, text: str) -> bool:
+    """Return whether a full stop between a word and some text may be that of "e.g." or "No."."""
+    is_short = len(word) <= _LONGEST_ABBREVIATION or "." in word
+    return is_short and (text[:1].islower() or text[:1].isdigit())
 
 
 def ends_a_sentence(tokens: list[Token]) -> bool:

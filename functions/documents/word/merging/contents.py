@@ -1,8 +1,9 @@
 """Keeps the target's table of contents if both sides changed it, since it is worked out anew."""
 
+import re
 from copy import deepcopy
 
-from functions.documents.opc.xml import Element, ancestor_of, remove
+from functions.documents.opc.xml import Element, ancestor_of, remove, tag_of
 from functions.documents.word.fields.field import Fields
 from functions.documents.word.merging.annotations import Versions, characters_in
 
@@ -26,13 +27,33 @@ def withdraw_contents(versions: Versions) -> list[str]:
         return []
     notes = []
     for were, wanted, are in zip(base, source, target, strict=True):
-        if were and wanted and _entries(were) not in (_entries(wanted), _entries(are)):
+        have_both_changed = _entries(were) not in (_entries(wanted), _entries(are))
+        if were and wanted and have_both_changed and not _is_reworded_by_hand(were, wanted):
             for each in were:
                 wanted[0].addprevious(deepcopy(each))
             for each in wanted:
                 remove(each)
             notes.append(_BOTH_CHANGED)
     return notes
+
+
+def _is_reworded_by_hand(old: list[Element], new: list[Element]) -> bool:
+    """Return whether a new entry has words that no heading has, and so would not come back."""
+    entries = set(new)
+    paragraphs = new[0].getroottree().iter("{*}p")
+    known = {_words(each) for each in (*old, *paragraphs) if each not in entries}
+    # A heading's automatic number, such as "Annex B", is only in its entry.
+    return any(
+        known.isdisjoint(words[at:] for at in range(len(words)))
+        for words in filter(None, map(_words, new))
+    )
+
+
+def _words(paragraph: Element) -> tuple[str, ...]:
+    """Return a paragraph's words, without its numbers and without a page number after a tab."""
+    nodes = paragraph.iter("{*}t", "{*}tab")
+    text = "".join("\t" if tag_of(each) == "tab" else each.text or "" for each in nodes)
+    return tuple(re.findall(r"[^\W\d]+", re.sub(r"\t[ivxlc]+$", "", text)))
 
 
 def _entries(paragraphs: list[Element]) -> list[tuple[str, str]]:

@@ -15,7 +15,13 @@ from functions.documents.word.merging.finishing import (
     refuse_broken_ranges,
 )
 from functions.documents.word.merging.headers import merge_headers
-from functions.documents.word.merging.listings import DEFINITIONS, DETAILS, NOTES, ListingMerger
+from functions.documents.word.merging.listings import (
+    DEFINITIONS,
+    DETAILS,
+    NOTES,
+    ListingMerger,
+    is_part_unchanged,
+)
 from functions.documents.word.merging.markup import ORDERS, WORD, ignore_seconds
 from functions.documents.word.merging.tables import TableMerger
 from functions.documents.word.merging.text import WordText
@@ -26,6 +32,7 @@ _CONTAINERS = """
     w:footnote w:endnote w:comment
 """
 _CONTAINER_PROPERTIES = ("w:tcPr", "w:sectPr", "w:customXmlPr")
+_STYLES_FOR_WORD_2010 = "stylesWithEffects"
 _ONE_IS_TRACKED = "both changed its format, and only one of them tracked that"
 
 
@@ -79,7 +86,10 @@ class _DocumentMerger:
         for type in (types := (*NOTES, *DETAILS, *DEFINITIONS)):
             listings.merge(type)
         old, new, present = (each.package.main for each in versions)
-        trees.parts.merge_related(old, new, present, skip=(*types, "header", "footer"))
+        skipped = [*types, "header", "footer"]
+        if is_part_unchanged(trees.base.package, trees.source.package, _STYLES_FOR_WORD_2010):
+            skipped.append(_STYLES_FOR_WORD_2010)  # Reading it would take half of the time.
+        trees.parts.merge_related(old, new, present, skip=skipped)
 
     def _merge_container(self, base: Node, source: Node, target: Node) -> None:
         nodes = (base, source, target)

@@ -9,6 +9,7 @@ from functions.documents.merging.placing import insert_in_order
 from functions.documents.merging.sequences import Slot
 from functions.documents.merging.three_way import BOTH_CHANGED, CHANGED_AND_DELETED
 from functions.documents.merging.trees import TreeMerger
+from functions.documents.opc.package import Package
 from functions.documents.opc.xml import remove
 from functions.documents.paragraphs.locating import is_separator
 from functions.documents.paragraphs.merging.blocks import BlockMerger
@@ -44,8 +45,7 @@ class ListingMerger:
         """Merge the document's part of this type. A version that lacks it has no entries."""
         base, source, target = (each.package for each in self._versions)
         old, new, present = (part_of(each, type) for each in (base, source, target))
-        is_unchanged = old == new if not (old and new) else have_same_xml(base, old, source, new)
-        if is_unchanged and type in DETAILS:
+        if type in DETAILS and is_part_unchanged(base, source, type):
             return
         entries = [_entries(each, type) for each in self._versions]
         needed = self._needed(entries) if type in DEFINITIONS else set()
@@ -130,6 +130,12 @@ class ListingMerger:
             for separator in list(target.changed(settings).iter(str(entries[0].tag))):
                 remove(separator)
         target.unrelate(target.main, target.relationship_ids(target.main, [part]))
+
+
+def is_part_unchanged(base: Package, side: Package, type: str) -> bool:
+    """Return whether a side has the base's part of this type as it was, or both lack one."""
+    old, new = part_of(base, type), part_of(side, type)
+    return have_same_xml(base, old, side, new) if old and new else old == new
 
 
 def _entries(version: Version, type: str) -> dict[_Id, Node]:

@@ -5,7 +5,7 @@ have changed. So these are first made into plain text and formats, which read th
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from lxml import etree
@@ -48,10 +48,37 @@ _ROWS = re.compile(r"[\d,]+ (row|column)s? (inserted|deleted) at [^:]*(?::(.*))?
 def changes_to_prove(old: Package, new: Package) -> list[Difference]:
     """Return the changes that must be the same, whatever another side changed round them."""
     changes = differences_between(_plain(old), _plain(new))
-    reworded = {x.location: x.before for x in changes if x.kind == "text" and x.after is not None}
+    reworded = _reworded(changes)
     changes = [each for each in changes if not _formats_new_text(each, reworded)]
     changes.sort(key=lambda each: each.kind != "text")  # Neighbouring texts may be read as one.
     return [x for each in changes if not _is_derived(each) for x in _apart(each)]
+
+
+def firm_changes(
+    diffs: Sequence[Sequence[Difference]], *, is_target_restated: bool
+) -> list[Sequence[Difference]]:
+    """Return the proof's four diffs, without the sides' formats that the result need not show.
+
+    Those are the formats in a paragraph that both reworded, which the diff groups in other ways
+    for each. And those that LibreOffice spelled anew, which go with any text that is deleted.
+    """
+    source, target, *in_result = diffs
+    by_both = {*_reworded(source).values()} & {*_reworded(target).values()} - {None}
+
+    def firm(changes: Sequence[Difference], has_firm_formats: bool) -> list[Difference]:
+        was = _reworded(changes)
+        return [
+            each
+            for each in changes
+            if each.kind != "format" or (has_firm_formats and was.get(each.location) not in by_both)
+        ]
+
+    return [firm(source, True), firm(target, not is_target_restated), *in_result]
+
+
+def _reworded(changes: Sequence[Difference]) -> dict[Address, str | None]:
+    """Return the former text at each place that has new text."""
+    return {x.location: x.before for x in changes if x.kind == "text" and x.after is not None}
 
 
 def _formats_new_text(change: Difference, reworded: dict[Address, str | None]) -> bool:

@@ -2,10 +2,13 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 
 from functions.documents.compare.markup import names
 from functions.documents.compare.nodes import Node
+from functions.documents.compare.versions import Version
+from functions.documents.merging.saving import is_restated
 from functions.documents.opc.xml import XML_SPACE, Element, append_child
 from functions.documents.paragraphs.merging.dialect import Dialect
 from functions.documents.paragraphs.merging.tokens import Kind, Look, Token, tokens_of_text
@@ -15,7 +18,8 @@ from functions.documents.word.redlining.versions import ANCHORS
 
 _WRAPPERS = names("w:hyperlink w:sdt w:smartTag w:customXml w:dir w:bdo w:fldSimple")
 _WRAPPER_PROPERTIES = ("w:smartTagPr", "w:customXmlPr", "w:sdtPr", "w:sdtEndPr", "w:fldData")
-_ANCHORS = {f"w:{each}" for each in (*ANCHORS, "footnoteReference", "endnoteReference")}
+_NOTE_MARKS = "w:footnoteReference w:endnoteReference w:footnoteRef w:endnoteRef w:annotationRef"
+_ANCHORS = names(_NOTE_MARKS) | {f"w:{each}" for each in ANCHORS}
 _DRAWINGS = names("w:drawing w:pict w:object mc:AlternateContent")
 _BREAKS = {"w:tab": "\t", "w:ptab": "\t", "w:br": "\n", "w:cr": "\n"}
 _CODE = ("w:instrText", "w:delInstrText")
@@ -72,6 +76,14 @@ class WordText(Dialect):
         is_default = node and node.name == "w:pStyle" and node.value() == "Normal"
         return None if is_default else super().gist(node)
 
+    def for_comparing(self, side: Node) -> Dialect:
+        return self._restated.get(side.source.version, self)
+
+    @cached_property
+    def _restated(self) -> dict[Version, Dialect]:
+        base, sides = self.trees.base, (self.trees.source, self.trees.target)
+        return {x: _RestatedText(self.trees) for x in sides if is_restated(x.package, base.package)}
+
     def _context(self, item: "_Item", is_result: bool) -> tuple[bool, bool, Hashable, Hashable]:
         """Return what the characters of one word must share."""
         _, node, look = item
@@ -122,6 +134,22 @@ class WordText(Dialect):
         elif content.node:
             holder.append(self.element_for(content.node, part))
         return None
+
+
+class _RestatedText(WordText):
+    """Passes over the formats that LibreOffice copies from styles, or spells in its own way."""
+
+    incidental = WordText.incidental | names("""
+        w:pStyle w:numPr w:keepNext w:keepLines w:widowControl w:tabs w:spacing w:ind w:jc w:bidi
+        w:contextualSpacing w:suppressAutoHyphens w:overflowPunct w:autoSpaceDE w:autoSpaceDN
+        w:adjustRightInd w:divId w:outlineLvl w:rStyle w:rFonts w:sz w:szCs w:kern w:bCs w:iCs w:rtl
+        w:tblPr w:tblPrEx w:tcBorders w:tcMar w:shd w:trHeight w:cantSplit w:vAlign
+        @themeColor @themeShade @themeTint
+    """)
+
+    def gist(self, node: Node | None) -> Hashable:
+        is_switched_off = node and node.value() in ("0", "false", "none", "auto")
+        return None if is_switched_off else super().gist(node)
 
 
 _Item = tuple[Kind, Node, Look]
