@@ -126,10 +126,11 @@ def test_the_owner_settles_only_the_conflict_that_was_shown(share, browser):
     expect(page.get_by_role("row").nth(1)).to_contain_text(re.compile(r"60 days\s+45 days"))
     assert page.request.post(page.url, form={"keep": "folder"}).status == 403
 
-    share.write("terms.txt", "terms.txt\n90 days\n")
+    share.write("terms.txt", "A title\nterms.txt\n90 days\n")
     page.get_by_role("button", name="Keep the project's version").click()
     expect(page.get_by_role("alert")).to_contain_text("has changed since")
     expect(page.get_by_role("row").nth(1)).to_contain_text("90 days")
+    expect(page.locator(".notice", has_text="also drops")).to_contain_text("A title")
 
     page.get_by_role("button", name="Keep the project's version").click()
     expect(page.get_by_text("Undo this action to get the folder's version back")).to_be_visible()
