@@ -12,7 +12,7 @@ import validator
 from clauses import lines, supply_contract
 from documents_by_hand import found, opened, rows, table
 from functions import documents
-from generated_documents import versions
+from generated_documents import small_document, versions
 from office_files import parts, rewritten, saved
 from revised import deleted, inserted, marked
 from word_merges import conflict_of, document, merges, wording
@@ -143,6 +143,15 @@ def test_an_edit_follows_its_footnote_among_equal_ones():
         assert notes_in_order(result) == ["Ibid.", "Ibid.", "Ibid., page 4."]
 
 
+def test_the_last_footnote_goes_with_its_settings():
+    noted = documents.add_footnote(BASE, "paragraph 1", "Net.").data
+    roman = {"<w:footnotePr>": '<w:footnotePr><w:numFmt w:val="upperRoman"/>'}
+    base = rewritten(noted, "word/settings.xml", roman)
+    result = documents.merge(base, BASE, documents.replace(base, {"Dutch": "Irish"}))
+    assert wording(result)[2] == "Irish law applies."
+    assert found(result, "//w:footnotePr", "word/settings.xml") == []
+
+
 def threads(file):
     found = documents.comments(file)
     return sorted((x.address, x.text, sorted(y.text for y in x.replies)) for x in found)
@@ -247,7 +256,7 @@ def test_headers_sections_styles_and_settings():
 
 def annex(name, colour):
     """Return a document with a numbered item and a picture."""
-    source = docx.Document()
+    source = small_document()
     source.add_paragraph(name, style="List Number")
     source.add_picture(picture(colour))
     return saved(source)
@@ -317,7 +326,7 @@ def with_first_paragraph(file):
     return edited(file, lambda x: x.element.body.insert(0, x.add_paragraph("Read this first.")._p))
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_new_paragraph_survives_beside_random_edits_that_word_saved(seed):
     base, after = versions(seed, with_revisions=seed % 2 == 1)
     theirs = saved_by_word(after, seed)

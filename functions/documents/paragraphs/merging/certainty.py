@@ -4,11 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import groupby
+from typing import TypeVar
 
 from functions.documents.compare.alignment import Aligned, text_similarity
 from functions.documents.compare.nodes import Node
 from functions.documents.merging.sequences import Doubt, Slot
 from functions.documents.paragraphs.comparing.blocks import block_similarity
+
+T = TypeVar("T")
 
 _WORD = re.compile(r"\w+")
 _CLEARLY_CLOSER = 0.1
@@ -88,13 +91,12 @@ class Uncertainty:
 
     def _with_rivals(self) -> Iterator[Node]:
         """Yield the edited blocks that might as well be paired with one that came or went."""
-        for is_same, group in groupby(self._aligned, self._is_same_text):
-            pairs = [] if is_same else list(group)
+        for pairs in self._changed_stretches():
             for at, (old, new, _) in enumerate(pairs):
                 if not (old and new):
                     continue
                 least = self._similarity(old, new) - _CLEARLY_CLOSER
-                for rival in pairs[max(at - _MOST_RIVALS, 0) : at + _MOST_RIVALS + 1]:
+                for rival in _around(pairs, at):
                     if rival.old and rival.new:
                         continue
                     if self._similarity(rival.old or old, rival.new or new) > max(least, 0):
@@ -106,12 +108,11 @@ class Uncertainty:
         Such a pair may be two blocks with one number. Numbers that alone pass on are a renumbering,
         unless blocks both came and went.
         """
-        for is_same, group in groupby(self._aligned, self._is_same_text):
-            pairs = [] if is_same else list(group)
+        for pairs in self._changed_stretches():
             has_turnover = any(x.old is None for x in pairs) and any(x.new is None for x in pairs)
             trades = [self._trade(each, with_numbers=has_turnover) for each in pairs]
             for at, ((old, new, _), (lost, gained)) in enumerate(zip(pairs, trades, strict=True)):
-                near = trades[max(at - _MOST_RIVALS, 0) : at + _MOST_RIVALS + 1]
+                near = _around(trades, at)
                 is_traded = any(lost <= came or gained <= went for went, came in near)
                 if old and new and lost and gained and is_traded:
                     yield old
@@ -122,6 +123,10 @@ class Uncertainty:
         is_edited = bool(pair.old and pair.new)
         counted = {x for x in old ^ new if (with_numbers if x.isdigit() else is_edited)}
         return old & counted, new & counted
+
+    def _changed_stretches(self) -> Iterator[list[_Pair]]:
+        groups = groupby(self._aligned, self._is_same_text)
+        return (list(group) for is_same, group in groups if not is_same)
 
     def _is_same_text(self, pair: _Pair) -> bool:
         return bool(pair.old and pair.new and self._text(pair.old) == self._text(pair.new))
@@ -139,10 +144,14 @@ def added_in_two_wordings(
         own = slot.source if slot.doubt is Doubt.SHARED_GAP and not slot.base else None
         if own is None or own.name != paragraph or not text(own).strip():
             continue
-        for rival in slots[max(at - _MOST_RIVALS, 0) : at + _MOST_RIVALS + 1]:
+        for rival in _around(slots, at):
             other = None if rival.base or rival.source else rival.target
             if other and text_similarity(text(own), text(other)) >= _NEARLY_THE_SAME:
                 yield Slot(source=own, target=other)
+
+
+def _around(items: list[T], at: int) -> list[T]:
+    return items[max(at - _MOST_RIVALS, 0) : at + _MOST_RIVALS + 1]
 
 
 def _paragraph_id(block: Node) -> str | None:

@@ -32,6 +32,7 @@ _CONTAINERS = """
     w:footnote w:endnote w:comment
 """
 _CONTAINER_PROPERTIES = ("w:tcPr", "w:sectPr", "w:customXmlPr")
+_LISTINGS = (*NOTES, *DETAILS, *DEFINITIONS)
 _STYLES_FOR_WORD_2010 = "stylesWithEffects"
 _ONE_IS_TRACKED = "both changed its format, and only one of them tracked that"
 
@@ -82,14 +83,19 @@ class _DocumentMerger:
         if base and source and target:
             self._merge_container(base, source, target)
         trees.merge_children(roots[2], *(each.children for each in roots))
+        # The settings come first, since the last note of a kind takes its settings with it.
+        self._merge_other_parts()
         listings = ListingMerger(trees, self._blocks)
-        for type in (types := (*NOTES, *DETAILS, *DEFINITIONS)):
+        for type in _LISTINGS:
             listings.merge(type)
-        old, new, present = (each.package.main for each in versions)
-        skipped = [*types, "header", "footer"]
-        if is_part_unchanged(trees.base.package, trees.source.package, _STYLES_FOR_WORD_2010):
+
+    def _merge_other_parts(self) -> None:
+        """Merge the parts that need nothing but the general rules, such as the settings."""
+        trees, skipped = self._trees, [*_LISTINGS, "header", "footer"]
+        base, source, target = (each.package for each in (trees.base, trees.source, trees.target))
+        if is_part_unchanged(base, source, _STYLES_FOR_WORD_2010):
             skipped.append(_STYLES_FOR_WORD_2010)  # Reading it would take half of the time.
-        trees.parts.merge_related(old, new, present, skip=skipped)
+        trees.parts.merge_related(base.main, source.main, target.main, skip=skipped)
 
     def _merge_container(self, base: Node, source: Node, target: Node) -> None:
         nodes = (base, source, target)

@@ -31,8 +31,9 @@ from functions.documents.word.fields.field import Fields
 from functions.documents.word.merging.contents import contents_in
 from functions.documents.word.merging.definitions import rename_styles
 from functions.documents.word.merging.id_spaces import elements_in, story_parts
+from functions.documents.word.merging.items import COMPUTED_FIELDS
 from functions.documents.word.merging.listings import DETAILS
-from functions.documents.word.merging.text import COMPUTED_FIELDS, WordText
+from functions.documents.word.merging.text import WordText
 from functions.documents.word.parts import append_word_child, root_of_part
 from functions.documents.word.redlining.versions import ANCHORS
 from functions.documents.word.revisions.marks import MARKS

@@ -1,7 +1,6 @@
 """Reads and writes Word's paragraphs for a merge, with their fields, links and tracked changes."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 
@@ -12,24 +11,10 @@ from functions.documents.merging.saving import is_restated
 from functions.documents.opc.xml import XML_SPACE, Element, append_child
 from functions.documents.paragraphs.merging.dialect import Dialect
 from functions.documents.paragraphs.merging.tokens import Kind, Look, Token, tokens_of_text
-from functions.documents.word.fields.codes import parsed
-from functions.documents.word.merging.simple_fields import long_form_of, shorten
-from functions.documents.word.redlining.versions import ANCHORS
+from functions.documents.word.merging.items import CODE, DRAWINGS, Item, ShortField, items_in
+from functions.documents.word.merging.simple_fields import shorten
 
-_WRAPPERS = names("w:hyperlink w:sdt w:smartTag w:customXml w:dir w:bdo w:fldSimple")
-_WRAPPER_PROPERTIES = ("w:smartTagPr", "w:customXmlPr", "w:sdtPr", "w:sdtEndPr", "w:fldData")
-_NOTE_MARKS = "w:footnoteReference w:endnoteReference w:footnoteRef w:endnoteRef w:annotationRef"
-_ANCHORS = names(_NOTE_MARKS) | {f"w:{each}" for each in ANCHORS}
-_DRAWINGS = names("w:drawing w:pict w:object mc:AlternateContent")
 _BREAKS = {"w:tab": "\t", "w:ptab": "\t", "w:br": "\n", "w:cr": "\n"}
-_CODE = ("w:instrText", "w:delInstrText")
-COMPUTED_FIELDS = names("""
-    REF PAGEREF NOTEREF STYLEREF SEQ PAGE NUMPAGES SECTIONPAGES DATE TIME SAVEDATE PRINTDATE
-""")
-
-
-class _ShortField(Node):
-    """The first run of a field that its version has as a `fldSimple`."""
 
 
 class WordText(Dialect):
@@ -42,9 +27,8 @@ class WordText(Dialect):
     """)
 
     def read_content(self, nodes: list[Node]) -> Iterator[Token]:
-        items = _with_whole_code(_flattened(nodes, Look()))
         for (is_text, is_computed, _, deletion), group in groupby(
-            _with_results(items), lambda each: self._context(*each)
+            items_in(nodes), lambda each: self._context(*each)
         ):
             if is_text:
                 pieces = [(_characters(node), look) for (_, node, look), _ in group]
@@ -64,7 +48,7 @@ class WordText(Dialect):
                 if marked is None:
                     marked = self._in_marks(holders[-1], look, part)
                 inner = self._write(marked, look, content, part)
-                if isinstance(look.run, _ShortField):
+                if isinstance(look.run, ShortField):
                     short_fields.append(marked[-1])
                 if inner is not None:
                     holders.append(inner)
@@ -84,7 +68,7 @@ class WordText(Dialect):
         base, sides = self.trees.base, (self.trees.source, self.trees.target)
         return {x: _RestatedText(self.trees) for x in sides if is_restated(x.package, base.package)}
 
-    def _context(self, item: "_Item", is_result: bool) -> tuple[bool, bool, Hashable, Hashable]:
+    def _context(self, item: Item, is_result: bool) -> tuple[bool, bool, Hashable, Hashable]:
         """Return what the characters of one word must share."""
         _, node, look = item
         return node.name in ("w:t", "w:delText"), is_result, *self._marks(look)
@@ -95,7 +79,7 @@ class WordText(Dialect):
     def _token(self, kind: Kind, node: Node, look: Look, deletion: Hashable) -> Token:
         name = node.name
         key: Hashable = name
-        if name in _CODE:
+        if name in CODE:
             key = tuple(node.text.split())
         elif kind != "close":
             key = self.shell_gist(node)
@@ -105,7 +89,7 @@ class WordText(Dialect):
             (look,),
             _BREAKS.get(name, ""),
             node,
-            can_change=kind == "open" or name in _DRAWINGS,
+            can_change=kind == "open" or name in DRAWINGS,
             is_boundary=name in _BREAKS or name == "w:sdt" or bool(node.find("w:ffData")),
         )
 
@@ -150,70 +134,6 @@ class _RestatedText(WordText):
     def gist(self, node: Node | None) -> Hashable:
         is_switched_off = node and node.value() in ("0", "false", "none", "auto")
         return None if is_switched_off else super().gist(node)
-
-
-_Item = tuple[Kind, Node, Look]
-
-
-def _flattened(nodes: list[Node], around: Look) -> Iterator[_Item]:
-    """Yield all that is in some of a paragraph's children, each with its run and its marks."""
-    for node in nodes:
-        if node.name == "w:r":
-            look = replace(around, run=node, format=node.claim_one("w:rPr"))
-            yield from ((_kind_of(each), each, look) for each in node.claim())
-        elif node.name in ("w:ins", "w:moveTo"):
-            yield from _flattened(node.claim(), replace(around, insertion=node))
-        elif node.name in ("w:del", "w:moveFrom"):
-            yield from _flattened(node.claim(), replace(around, deletion=node))
-        elif node.name == "w:fldSimple" and not node.find("w:fldData"):
-            opening, end = long_form_of(node.element)
-            runs = [
-                _ShortField(opening[0], node.source),
-                *(Node(x, node.source) for x in opening[1:]),
-            ]
-            yield from _flattened([*runs, *node.claim(), Node(end, node.source)], around)
-        elif node.name in _WRAPPERS:
-            inside = node.claim_all_but(*_WRAPPER_PROPERTIES)
-            if node.name == "w:sdt":
-                inside = [x for each in inside for x in each.children]
-            yield "open", node, around
-            yield from _flattened(inside, Look())
-            yield "close", node, Look()
-        else:
-            yield _kind_of(node), node, around
-
-
-def _kind_of(node: Node) -> Kind:
-    """A drawing that floats is no part of the wording, any more than a footnote's number is."""
-    floats = node.name in _DRAWINGS and next(node.element.iter("{*}anchor"), None) is not None
-    return "anchor" if floats or node.name in _ANCHORS else "object"
-
-
-def _with_whole_code(items: Iterator[_Item]) -> Iterator[_Item]:
-    """Join the consecutive pieces of a field's code, which Word splits at will."""
-    for (name, _), group in groupby(items, lambda x: (x[1].name, x[2].insertion)):
-        if name not in _CODE:
-            yield from group
-            continue
-        (kind, first, look), *others = group
-        whole = first.element.makeelement(first.element.tag, {XML_SPACE: "preserve"})
-        whole.text = first.text + "".join(node.text for _, node, _ in others)
-        yield kind, Node(whole, first.source), look
-
-
-def _with_results(items: Iterator[_Item]) -> Iterator[tuple[_Item, bool]]:
-    """Yield each item, and whether it is in the result of a field that Word works out."""
-    fields: list[str] = []
-    for item in items:
-        node = item[1]
-        stage = node.value("fldCharType")
-        if stage == "begin":
-            fields.append("")
-        elif stage == "end" and fields:
-            fields.pop()
-        elif node.name in _CODE and fields:
-            fields[-1] = fields[-1] or parsed(node.text).kind
-        yield item, bool(fields) and fields[-1] in COMPUTED_FIELDS
 
 
 def _characters(text: Node) -> str:
