@@ -138,6 +138,7 @@ def _cost(old: ByPlace[Hashable], new: ByPlace[Hashable], layout: Layout) -> flo
             # A row that moved and was overwritten too is less likely than one that was only edited.
             is_moved = number in layout.rows.reordered
             cost += len(differing) if is_moved else len({column for column, _ in differing})
+    cost += _cost_of_strayed_records(arranged, new)
     for axis in (layout.rows, layout.columns):
         cost += _COST_OF_A_BLOCK * (len(axis.deleted) + len(axis.inserted))
         if axis.reordered:
@@ -145,6 +146,19 @@ def _cost(old: ByPlace[Hashable], new: ByPlace[Hashable], layout: Layout) -> flo
             breaks = sum(b - a != next_b - next_a for (a, b), (next_a, next_b) in neighbours)
             cost += _COST_OF_REORDERING + _COST_OF_A_BLOCK * (breaks + 1)
     return cost
+
+
+def _cost_of_strayed_records(old: ByPlace[Hashable], new: ByPlace[Hashable]) -> int:
+    """Count the cells of the records that left their rows, and are whole in other rows.
+
+    People do not retype a record one row higher. They delete the row above it.
+    """
+    had, has = (
+        {frozenset(row.items()) for number, row in one.items() if row != other.get(number)}
+        for one, other in ((old, new), (new, old))
+    )
+    records = (row for row in had & has if any(isinstance(key, str) for _, key in row))
+    return sum(len(row) for row in records if len(row) > 1)
 
 
 def _columns(sheet: SheetContent, keys: ByPlace[Hashable]) -> Lines:

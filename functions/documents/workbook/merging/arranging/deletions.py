@@ -39,7 +39,7 @@ def check_deleted_cells(deleter: SheetEdits, editor: SheetEdits) -> None:
         return
 
     def is_deleted(edit: CellEdit) -> bool:
-        row, column = _lines_in_base(editor, edit)
+        row, column = editor.lines_in_base(edit)
         layout = deleter.layout
         is_row_gone = row and (row in dropped or layout.rows.new_number(row) is None)
         is_replaced = column in replaced and edit.old.is_blank and not edit.new.is_blank
@@ -100,14 +100,6 @@ def _is_an_edit_of(sheet: str, change: Difference) -> bool:
         return first.sheet == sheet and change.kind != "result"
     is_incidental = not inner and change.kind == "setting"
     return first == Sheet(sheet) and change.kind != "result" and not is_incidental
-
-
-def _lines_in_base(side: SheetEdits, edit: CellEdit) -> tuple[int | None, int | None]:
-    """Return a cell's row and its column in the base. None stands for one that was inserted."""
-    inverse = side.layout.inverse
-    row = inverse.rows.new_number(edit.row) if edit.column in inverse.across else edit.row
-    column = inverse.columns.new_number(edit.column) if edit.row in inverse.down else edit.column
-    return row, column
 
 
 def _lost(

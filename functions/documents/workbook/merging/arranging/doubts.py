@@ -4,32 +4,42 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from functools import cache, cached_property, partial
 
+from functions.documents.workbook.areas import Sheet
 from functions.documents.workbook.axes import Axis
 from functions.documents.workbook.comparing.cells.wording import content_text
+from functions.documents.workbook.merging.arranging.deletions import dropped_rows
 from functions.documents.workbook.merging.arranging.lines import Line, column_of, row_of, values_of
 from functions.documents.workbook.merging.arranging.sides import CellEdit, SheetEdits
 
 _LOOK_ALIKE = "the other moved rows or columns, and this one cannot be told from its look-alikes"
 _UNRECOGNISED = "the other moved or replaced its row, and where that is now is uncertain"
 _COLUMN_MOVED = "the other moved its column"
+_FEWEST_IN_A_RECORD = 3
 _MOST_TELLING = 20
 """A value that more rows have in one column says nothing about which row is which."""
+
+_RowsByValue = dict[tuple[int, Hashable], list[int]]
 
 
 def check_places(mover: SheetEdits, editor: SheetEdits) -> None:
     """Record a conflict for each cell that one side edited, and whose place the other obscured."""
-    if not editor.new.cells:
+    if not (editor.new.cells or editor.old.cells):
         return
-    if mover.layout.is_unchanged and len({each.row for each in mover.retyped}) < 2:
+    if mover.layout.is_unchanged and len(mover.retyped) < 2:
         return
     doubts = _Doubts(mover)
     # A format that goes down a column is as right in one row as in another.
     restyled = Counter(each.column for each in editor.restyled)
     formats = [each for each in editor.restyled if restyled[each.column] == 1]
     for edit in (*editor.written, *formats):
-        reason = edit.origin and doubts.about(*edit.origin)
+        reason = doubts.about(*editor.lines_in_base(edit))
         if reason and not _is_shared(edit, editor, mover):
             editor.side.conflict(editor.address_of(edit), content_text(edit.new), None, reason)
+    deleted = (
+        row for block in (*editor.layout.rows.deleted, dropped_rows(editor)) for row in block
+    )
+    if row := next(filter(doubts.is_elsewhere, deleted), None):
+        editor.side.conflict(f"{Sheet(editor.old.name)}, row {row}", None, "moved", _UNRECOGNISED)
 
 
 def _is_shared(edit: CellEdit, editor: SheetEdits, mover: SheetEdits) -> bool:
@@ -51,9 +61,13 @@ class _Doubts:
         self._side, self._layout = side, side.layout
         self._is_unrecognised = cache(self._has_left_its_place)
 
-    def about(self, row: int, column: int) -> str | None:
-        """Return the reason to doubt where a cell is, or None if there is none."""
+    def about(self, row: int | None, column: int | None) -> str | None:
+        """Return any reason to doubt where a cell is. None is a row or column that is new."""
         layout = self._layout
+        if row is None:
+            return None
+        if column is None:
+            return _UNRECOGNISED if self._is_unrecognised(row) else None
         if layout.new_place(row, column) is None:
             return None
         if column in layout.columns.reordered:
@@ -80,16 +94,32 @@ class _Doubts:
 
     def _has_left_its_place(self, row: int) -> bool:
         """Return whether a row's values are in another row than the layout says, or seem to be."""
-        place = self._layout.rows.new_number(row)
-        if place not in self._written_rows or not (had := self._values_in_base(row)):
-            return False
-        has = values_of(self._side.new, place, self._layout.across)
-        kept = len(had.items() & has.items())
+        had, _, kept = self._values_then_and_now(row)
         if 2 * kept < len(had) and self._is_beside_a_move(row):
             return True
-        rivals = Counter(n for item in had.items() for n in self._rows_by_value.get(item, ()))
-        best = max((count for number, count in rivals.items() if number != place), default=0)
+        return bool(had) and (self._holds_another_record(row) or self.is_elsewhere(row))
+
+    def is_elsewhere(self, row: int) -> bool:
+        """Return whether most of a row's values have turned up in another row."""
+        had, has, kept = self._values_then_and_now(row)
+        best = _most_shared(had, self._new_rows_by_value, self._layout.rows.new_number(row))
         return best > kept and 2 * best > len(had) and (best > 1 or self._is_replaced(row, has))
+
+    def _values_then_and_now(self, row: int) -> tuple[Line, Line, int]:
+        """Return a row's old and new values, and how many stayed. One that lost none has none."""
+        place = self._layout.rows.new_number(row)
+        if place is None or place not in self._written_rows:
+            return {}, {}, 0
+        had, has = self._values_in_base(row), values_of(self._side.new, place, self._layout.across)
+        return had, has, len(had.items() & has.items())
+
+    def _holds_another_record(self, row: int) -> bool:
+        """Return whether a row's values are all new, or mostly those that another row has lost."""
+        had, has, kept = self._values_then_and_now(row)
+        if not kept and len(had) >= _FEWEST_IN_A_RECORD and isinstance(had[min(had)], str):
+            return bool(has)
+        best = _most_shared(has, self._old_rows_by_value, row)
+        return best > max(kept, 1) and 2 * best > len(has)
 
     def _is_replaced(self, row: int, has: Line) -> bool:
         """Return whether a row with a single value now has that of another row."""
@@ -121,13 +151,31 @@ class _Doubts:
         return {each.row for each in edits}
 
     @cached_property
-    def _rows_by_value(self) -> dict[tuple[int, Hashable], list[int]]:
-        """The rows that were written in, by each of their values and its column."""
-        rows = defaultdict(list)
-        for number in {each.row for each in self._side.retyped}:
-            for item in values_of(self._side.new, number).items():
-                rows[item].append(number)
-        return {item: numbers for item, numbers in rows.items() if len(numbers) <= _MOST_TELLING}
+    def _new_rows_by_value(self) -> _RowsByValue:
+        """The rows that were written in."""
+        rows = {each.row for each in self._side.retyped}
+        return _by_value({number: values_of(self._side.new, number) for number in rows})
+
+    @cached_property
+    def _old_rows_by_value(self) -> _RowsByValue:
+        """The rows of the base that lost a value."""
+        rows = filter(None, map(self._layout.rows.inverse.new_number, self._written_rows))
+        return _by_value({number: self._values_in_base(number) for number in rows})
+
+
+def _by_value(lines: dict[int, Line]) -> _RowsByValue:
+    """Return the numbers of some rows, by each of their values and its column."""
+    rows = defaultdict(list)
+    for number, line in lines.items():
+        for item in line.items():
+            rows[item].append(number)
+    return {item: numbers for item, numbers in rows.items() if len(numbers) <= _MOST_TELLING}
+
+
+def _most_shared(line: Line, rows: _RowsByValue, own: int | None) -> int:
+    """Return the most values that a line shares with one of the rows other than `own`."""
+    counts = Counter(n for item in line.items() for n in rows.get(item, ()) if n != own)
+    return max(counts.values(), default=0)
 
 
 def _look_alikes(axis: Axis, old: Callable[[int], Line], new: Callable[[int], Line]) -> set[int]:

@@ -99,6 +99,14 @@ class SheetEdits:
             return address_of(self.old.name, *edit.origin)
         return address_of(self.new.name, edit.row, edit.column)
 
+    def lines_in_base(self, edit: CellEdit) -> tuple[int | None, int | None]:
+        """Return a cell's row and its column in the base. None stands for an inserted one."""
+        back, row, column = self.layout.inverse, edit.row, edit.column
+        return (
+            back.rows.new_number(row) if column in back.across else row,
+            back.columns.new_number(column) if row in back.down else column,
+        )
+
     def _cells(self) -> Iterator[CellEdit]:
         old, new, layout = self.layout.arranged(self.old.cells), self.new.cells, self.layout
         is_in_place = layout.is_unchanged

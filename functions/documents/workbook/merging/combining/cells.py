@@ -24,6 +24,7 @@ from functions.documents.workbook.merging.entries import data_table_of, write_en
 from functions.documents.workbook.merging.features.external_links import LINK_NUMBER, links_of
 from functions.documents.workbook.merging.versions import Trio
 
+_BASE, _SOURCE, _TARGET = range(3)
 _IN_AN_ARRAY = "one wrote in it, and the other's array formula fills it"
 _IN_A_MERGE = "one wrote in it, and the other merged it with other cells"
 _OTHER_LINK = "its link to another workbook has another number in the other version"
@@ -100,13 +101,15 @@ class _SheetMerge:
         return sheet.style_at(row - 1, column) == sheet.style_at(row, column)
 
     def _combine_content(self, row: int, column: int) -> None:
-        old, new = self._typed(0, row, column), self._typed(1, row, column)
-        if self._are_same(old, new, 1):
+        old, new = self._typed(_BASE, row, column), self._typed(_SOURCE, row, column)
+        if self._are_same(old, new, _SOURCE):
             return
-        present = self._typed(2, row, column)
-        if _is_same_content(new, present) and self._runs(1, new) == self._runs(2, present):
+        present = self._typed(_TARGET, row, column)
+        if _is_same_content(new, present) and self._runs(_SOURCE, new) == self._runs(
+            _TARGET, present
+        ):
             return
-        if not self._are_same(old, present, 2):
+        if not self._are_same(old, present, _TARGET):
             if (merged := self._merged_formula(old, new, present)) is None:
                 self._conflict(row, column, BOTH_CHANGED)
                 return
@@ -125,7 +128,7 @@ class _SheetMerge:
 
     def _are_same(self, old: Entry, new: Entry, version: int) -> bool:
         """Return whether a cell of the base is unchanged in another version."""
-        return _is_same_content(old, new) and self._runs(0, old) == self._runs(version, new)
+        return _is_same_content(old, new) and self._runs(_BASE, old) == self._runs(version, new)
 
     def _runs(self, version: int, entry: Entry) -> Hashable:
         """Return a value that is equal for texts whose parts are formatted alike."""
@@ -160,7 +163,7 @@ class _SheetMerge:
         for sheet in self._sheets:
             sheet.read(area.rows)
         for position in islice(area.positions(), 1, None):
-            old, present = self._typed(0, *position), self._typed(2, *position)
+            old, present = self._typed(_BASE, *position), self._typed(_TARGET, *position)
             if not (present.is_blank or _is_same_content(old, present)):
                 return position
         return None
