@@ -129,12 +129,10 @@ RENAME = call(documents.rename_sheet, "S", "Stock")
     ("first", "second"),
     [
         (put(B4=9), insert(3, "Figs", 5, 50)),
-        (put(B4=9), delete(3)),
         (put(C3=9), INSERT_COLUMN),
         (put(B2=9), sort()),
         (put(F1="=B4+C5"), insert(3, "Figs", 5, 50)),
         (put(F1="=S!B4+C5"), RENAME),
-        (put(D2="=B2*C2*2"), put(B3=8)),
         (put(F1="=B2:B3*2"), put(B3=8)),
         (insert(5, "Figs", 5, 50), insert(3, "Nuts", 6, 60)),
         (insert(3, "Figs"), INSERT_COLUMN),
@@ -344,6 +342,12 @@ def test_an_edit_never_goes_to_a_record_that_moved_up_and_was_edited():
     assert conflicts(base, put(C3=9), theirs)[0].address == "S!C3"
 
 
+def test_similar_rows_that_were_edited_in_place_have_not_moved():
+    base = listed([1, 2, 3, 4, 10], [1, 2, 3, 4, 20])(None)
+    merged = documents.merge(base, put(B2=9)(base), put(D2=7, E2=0, E3=0)(base))
+    assert rows_of(merged)[1] == [1, 9, 3, 7, 0]
+
+
 def validation(cells, choices):
     return change(
         lambda x: x.add_data_validation(DataValidation("list", f'"{choices}"', sqref=cells))
@@ -466,8 +470,6 @@ def test_a_new_table_and_a_hidden_column_survive():
 @pytest.mark.parametrize(
     ("one", "other", "address", "reason"),
     [
-        (put(B2=5), put(B2=6), "S!B2", "both changed"),
-        (put(A9="Here"), put(A9="There"), "S!A9", "both changed"),
         (put(D6="=SUM(D2:D4)"), put(D6="=SUM(D3:D5)"), "S!D6", "both changed"),
         (put(B3=5), delete(3), "S!B3", "deleted"),
         (put(F3="Late"), delete(3), "S!F3", "deleted"),

@@ -102,7 +102,8 @@ class _Doubts:
     def is_elsewhere(self, row: int) -> bool:
         """Return whether most of a row's values have turned up in another row."""
         had, has, kept = self._values_then_and_now(row)
-        best = _most_shared(had, self._new_rows_by_value, self._layout.rows.new_number(row))
+        origin_of = self._layout.rows.inverse.new_number
+        best = self._most_shared(had, self._new_rows_by_value, origin_of)
         return best > kept and 2 * best > len(had) and (best > 1 or self._is_replaced(row, has))
 
     def _values_then_and_now(self, row: int) -> tuple[Line, Line, int]:
@@ -118,8 +119,22 @@ class _Doubts:
         had, has, kept = self._values_then_and_now(row)
         if not kept and len(had) >= _FEWEST_IN_A_RECORD and isinstance(had[min(had)], str):
             return bool(has)
-        best = _most_shared(has, self._old_rows_by_value, row)
+        best = self._most_shared(has, self._old_rows_by_value, lambda number: number)
         return best > max(kept, 1) and 2 * best > len(has)
+
+    def _most_shared(
+        self, line: Line, rows: _RowsByValue, origin_of: Callable[[int], int | None]
+    ) -> int:
+        """Return the most values that a line shares with one of the rows.
+
+        A row that kept as many values in its own place is explained as well without a move.
+        """
+        counts = Counter(number for item in line.items() for number in rows.get(item, ()))
+        for number, count in counts.most_common():
+            origin = origin_of(number)
+            if origin is None or count > self._values_then_and_now(origin)[2]:
+                return count
+        return 0
 
     def _is_replaced(self, row: int, has: Line) -> bool:
         """Return whether a row with a single value now has that of another row."""
@@ -170,12 +185,6 @@ def _by_value(lines: dict[int, Line]) -> _RowsByValue:
         for item in line.items():
             rows[item].append(number)
     return {item: numbers for item, numbers in rows.items() if len(numbers) <= _MOST_TELLING}
-
-
-def _most_shared(line: Line, rows: _RowsByValue, own: int | None) -> int:
-    """Return the most values that a line shares with one of the rows other than `own`."""
-    counts = Counter(n for item in line.items() for n in rows.get(item, ()) if n != own)
-    return max(counts.values(), default=0)
 
 
 def _look_alikes(axis: Axis, old: Callable[[int], Line], new: Callable[[int], Line]) -> set[int]:
