@@ -37,15 +37,21 @@ def compare(database, rounds):
             seconds, report = _timed(project.sync)
             assert len(report.pulled) == FILES
             yield "first sync", "reading the files", None, seconds, reading
-            yield "no change, after pulls", *_with_no_change(project, share, rounds)
+            yield from _with_no_change("pulls", project, share, rounds)
             assert len(store_edits(project, _edit_every_file).written) == FILES
-            yield "no change, after pushes", *_with_no_change(project, share, rounds)
+            yield from _with_no_change("pushes", project, share, rounds)
 
 
-def _with_no_change(project, share, rounds):
+def _with_no_change(work, project, share, rounds):
+    """Yield the results for the sync that follows some work, and for those that follow that."""
+
     def sync():
         report = project.sync()
         assert report.pulled + report.pushed + report.conflicts + report.waiting == []
+
+    def first_sync():
+        project.runtime.folders_in_step.clear()
+        sync()
 
     def walk():
         assert _count_with_status(share) == FILES + 1  # The folder also holds its marker.
@@ -54,7 +60,9 @@ def _with_no_change(project, share, rounds):
         sync()
     assert "Client 1" in names
     assert not any(each.endswith(".txt") for each in names)
-    return "scandir with stat", 3, *medians([sync, walk], rounds)
+    first, later, walking = medians([first_sync, sync, walk], rounds)
+    yield f"no change, after {work}", "scandir with stat", 3, first, walking
+    yield "no change, once more", "scandir with stat", 3, later, walking
 
 
 def _count_with_status(folder):

@@ -68,7 +68,13 @@ class LiveFolders:
 
         runtime = self.runtime
         overridden = overridden_database(runtime.config, runtime.folder, runtime.store.database)
-        return Syncer(runtime.store, runtime.inspector, runtime.live_folders, overridden)
+        return Syncer(
+            runtime.store,
+            runtime.inspector,
+            runtime.live_folders,
+            overridden,
+            runtime.folders_in_step,
+        )
 
     def _check_is_owner(self) -> None:
         if user := self.store.user_name:

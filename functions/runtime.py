@@ -27,6 +27,7 @@ from ontology.store.store import Store
 
 if TYPE_CHECKING:
     from functions.sync.disk.live_folders import LiveFolder
+    from functions.sync.idle import InStep
 
 
 class Runtime:
@@ -44,6 +45,7 @@ class Runtime:
         self.catalog = Catalog(self.code.schema(), functions, config.limits, config.sandbox.preload)
         check_settings(config, self.catalog)
         self.live_folders = self._live_folders(loaded)
+        self.folders_in_step: dict[str, InStep] = {}
         live_roots = [each.folder.root for each in self.live_folders.values()]
         live_properties = {name: each.property for name, each in self.live_folders.items()}
         self.catalog = replace(self.catalog, live_folders=live_properties)

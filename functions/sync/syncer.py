@@ -15,7 +15,7 @@ from functions.sync.binding import (
 )
 from functions.sync.disk.errors import FolderUnavailable
 from functions.sync.disk.live_folders import LiveFolder
-from functions.sync.idle import is_idle
+from functions.sync.idle import InStep, is_idle
 from functions.sync.listing import visible_conflicts
 from functions.sync.reconciling import reconcile_folder, reconcile_paths
 from functions.sync.recorder import Recorder
@@ -42,6 +42,8 @@ class Syncer:
     folders: Mapping[str, LiveFolder]
     overridden_database: str | None
     """The project's own database, if the store is on another that stands in for it."""
+    in_step: dict[str, InStep]
+    """Outlasts the syncer, for `is_idle`."""
 
     def sync(self, *, confirm_deletions: bool, rebind: bool, progress: Progress) -> SyncReport:
         """Sync each folder. Then raise `SyncStopped` if any of them stopped."""
@@ -49,7 +51,7 @@ class Syncer:
         busy = 0
         for live in self.folders.values():
             look = Round(self.store, live, self.inspector, None)
-            if not rebind and is_idle(look):
+            if not rebind and is_idle(look, self.in_step):
                 rounds.append(look)
                 continue
             round_, recorder = self._round(live, progress)

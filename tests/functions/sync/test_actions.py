@@ -7,7 +7,7 @@ import pytest
 
 from functions import Project
 from functions.sync.disk.folder import Folder
-from helpers import command
+from helpers import command, plain_sql
 from ontology import NotPermitted, Plan, SyncStopped, UnknownName
 from shared_folder import OBJECTS, TEXT, TOOLS, open_share, paths
 
@@ -106,6 +106,16 @@ def test_a_round_with_no_change_reads_no_file_and_commits_nothing(share):
         assert "link.txt is skipped" in share.sync().warnings[0]
     assert read.call_count == 0
     assert not dialect.may_have_changed(version)
+
+
+def test_a_change_on_either_side_is_found_after_rounds_with_none(share):
+    share.start("a.txt", "b.txt")
+    share.sync()
+    plain_sql(share.project, "DELETE FROM doc WHERE path = 'b.txt'")
+    assert paths(share.sync().pushed) == ["b.txt"]
+    share.sync()
+    share.write("a.txt", "edited")
+    assert paths(share.sync().pulled) == ["a.txt"]
 
 
 def test_a_sync_reports_its_progress_to_the_end(share):
