@@ -330,6 +330,7 @@ def test_an_edit_follows_a_row_that_moved_up_between_a_deletion_and_a_new_row():
         (put(C4=9), listed(TEA, RICE, SALT, ["Figs", 3, 4])),
         (put(D5="Late"), listed(TEA, RICE, OIL, ["Figs", 3, 4])),
         (listed(TEA, RICE, OIL), listed(["Salt", 5, 6], RICE, OIL)),
+        (listed(TEA, RICE, SALT), listed(["Figs", 1, 1], OIL, TEA, RICE, SALT)),
     ],
 )
 def test_an_edit_never_goes_to_the_record_that_took_its_rows_place(one, other):
@@ -346,6 +347,12 @@ def test_similar_rows_that_were_edited_in_place_have_not_moved():
     base = listed([1, 2, 3, 4, 10], [1, 2, 3, 4, 20])(None)
     merged = documents.merge(base, put(B2=9)(base), put(D2=7, E2=0, E3=0)(base))
     assert rows_of(merged)[1] == [1, 9, 3, 7, 0]
+
+
+def test_a_sort_and_a_deletion_that_both_made_are_made_once():
+    same = listed(OIL, SALT, TEA)(None)
+    merged = documents.merge(FOUR, put(F9="a")(same), put(G9="b")(same))
+    assert contents(merged) == contents(put(F9="a", G9="b")(same))
 
 
 def validation(cells, choices):

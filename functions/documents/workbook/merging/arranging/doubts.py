@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from functools import cache, cached_property, partial
+from itertools import chain
 
 from functions.documents.workbook.areas import Sheet
 from functions.documents.workbook.axes import Axis
@@ -13,6 +14,7 @@ from functions.documents.workbook.merging.arranging.sides import CellEdit, Sheet
 
 _LOOK_ALIKE = "the other moved rows or columns, and this one cannot be told from its look-alikes"
 _UNRECOGNISED = "the other moved or replaced its row, and where that is now is uncertain"
+_MOVED_AND_DELETED = "one moved it, and the other deleted it"
 _COLUMN_MOVED = "the other moved its column"
 _FEWEST_IN_A_RECORD = 3
 _MOST_TELLING = 20
@@ -35,11 +37,11 @@ def check_places(mover: SheetEdits, editor: SheetEdits) -> None:
         reason = doubts.about(*editor.lines_in_base(edit))
         if reason and not _is_shared(edit, editor, mover):
             editor.side.conflict(editor.address_of(edit), content_text(edit.new), None, reason)
-    deleted = (
-        row for block in (*editor.layout.rows.deleted, dropped_rows(editor)) for row in block
-    )
-    if row := next(filter(doubts.is_elsewhere, deleted), None):
-        editor.side.conflict(f"{Sheet(editor.old.name)}, row {row}", None, "moved", _UNRECOGNISED)
+    own = _Doubts(editor)
+    for row in chain(*editor.layout.rows.deleted, dropped_rows(editor)):
+        if doubts.is_elsewhere(row) and not own.is_elsewhere(row):
+            address = f"{Sheet(editor.old.name)}, row {row}"
+            editor.side.conflict(address, None, "moved", _MOVED_AND_DELETED)
 
 
 def _is_shared(edit: CellEdit, editor: SheetEdits, mover: SheetEdits) -> bool:
@@ -102,6 +104,8 @@ class _Doubts:
     def is_elsewhere(self, row: int) -> bool:
         """Return whether most of a row's values have turned up in another row."""
         had, has, kept = self._values_then_and_now(row)
+        if self._layout.rows.new_number(row) is None:
+            had = self._values_in_base(row)
         origin_of = self._layout.rows.inverse.new_number
         best = self._most_shared(had, self._new_rows_by_value, origin_of)
         return best > kept and 2 * best > len(had) and (best > 1 or self._is_replaced(row, has))
