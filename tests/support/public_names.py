@@ -34,7 +34,7 @@ NOT_PUBLIC = {
     "Project": """
         () approver batch_runner catalog folder import_operation index_files log
         obstacle_to_approval open_export open_log page_of_changes preview_operation run runtime
-        sample_batch store submit type_schema write_export
+        sample_batch store submit sync_status type_schema write_export
     """,
     "Receipt": "()",
     "Resolver": "for_one_call",

@@ -98,7 +98,7 @@ def attach(project, data):
 
 
 def test_a_mail_merge_ends_in_pdfs_with_one_libreoffice(shop, libreoffice, started):
-    attach(shop, saved(letter("Dear {{ name }}")))
+    attach(shop, saved(letter("Dear {{ name }}", "DejaVu Sans")))
     plan = shop.preview("execute_code_with_edits", editing(MERGE))
     assert len(started) == 1
     assert processes_in(started) == []
