@@ -10,7 +10,7 @@ from ontology.progress import Track, untracked
 from ontology.query import words
 from ontology.schema.model import Schema
 from ontology.store.db.database import Database
-from ontology.store.search.file_text import Extractor, Snippet, snippet_of
+from ontology.store.search.file_text import Extractor, Snippet, composed, snippet_of
 from ontology.store.search.holders import Holders
 from ontology.store.search.text_index import TextIndex
 
@@ -47,7 +47,7 @@ class FileSearch:
 
     def snippets(self, digests: Collection[str], typed: str) -> dict[str, Snippet]:
         """Return where each of these contents first has the typed phrase, or else a word of it."""
-        wanted = words.words_in([typed])
+        wanted = words.words_in([composed(typed)])
         phrase = words.patterns_for("prefix", wanted, fuzzy=False)
         any_word = words.patterns_for("any", wanted, fuzzy=False)
         snippets = {}

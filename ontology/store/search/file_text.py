@@ -1,6 +1,7 @@
 """The text of one file, and the interface to whatever extracts it."""
 
 import re
+import unicodedata
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -65,7 +66,12 @@ class Snippet:
 
 def pack(passages: str) -> bytes:
     """Return the stored form of a file's passages, which are given with a NUL between them."""
-    return zlib.compress(passages.replace("\0", _BETWEEN_PASSAGES).encode(), _QUICKEST)
+    return zlib.compress(composed(passages).replace("\0", _BETWEEN_PASSAGES).encode(), _QUICKEST)
+
+
+def composed(text: str) -> str:
+    """Return a text with each accent joined to its letter, as Macs and PDFs may keep them apart."""
+    return unicodedata.normalize("NFC", text)
 
 
 def unpack(packed: bytes) -> str:

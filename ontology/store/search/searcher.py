@@ -5,17 +5,17 @@ import re
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from ontology.errors import Cancelled
 from ontology.notices import unsearched_files_notice
 from ontology.query import words
-from ontology.query.predicates import And, IsNull, Not
+from ontology.query.predicates import And, HasWords, IsNull, Not
 from ontology.store.read.compiler import Compiler, FoundKeys, word_patterns
 from ontology.store.records.sync_conflicts import read_conflicts
 from ontology.store.search.file_search import INDEXING, FileSearch
-from ontology.store.search.file_text import MISNAMED
+from ontology.store.search.file_text import MISNAMED, composed
 from ontology.store.search.holders import Holder, Holders
 from ontology.store.search.searches import Search
 
@@ -67,13 +67,14 @@ class Searcher:
         }
 
     def _matching_keys(self, search: Search) -> list[Any]:
-        test, type_schema = search.test, search.type_schema
+        terms = tuple(map(composed, search.subject.search_terms(search.test.terms)))
+        test, type_schema = replace(search.test, terms=terms), search.type_schema
         patterns = word_patterns(test, self.compiler.subject(test, type_schema))
         if not patterns:
             return []
         if problems := self._in_conflict(search) | self.index(search):
             self.notices.append(_notice(search, problems))
-        candidates = self._holders_of(self._candidates(search), search)
+        candidates = self._holders_of(self._candidates(test), search)
         confirmed = self._confirmed({each.digest for each in candidates}, patterns)
         decode = type_schema.key.kind.decode
         return [decode(each.key) for each in candidates if each.digest in confirmed]
@@ -91,11 +92,11 @@ class Searcher:
         holders = self._holders_of({digest for _, digest in held}, search) if held else []
         return {each: _IN_CONFLICT for each in holders if (each.key, each.digest) in held}
 
-    def _candidates(self, search: Search) -> Collection[str] | None:
+    def _candidates(self, test: HasWords) -> Collection[str] | None:
         """Return the contents that may match, or None if all may: no index finds a misspelling."""
-        if search.test.fuzzy and search.test.match in ("any", "all"):
+        if test.fuzzy and test.match in ("any", "all"):
             return None
-        return self.files.index.candidates(search.test.match, words.words_in(search.test.terms))
+        return self.files.index.candidates(test.match, words.words_in(test.terms))
 
     def _confirmed(self, digests: Collection[str], patterns: list[str]) -> set[str]:
         """Return those of the contents whose text matches every pattern."""

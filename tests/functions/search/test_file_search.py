@@ -267,6 +267,12 @@ def test_searches_agree_with_a_naive_evaluator_and_with_text_properties(project)
         assert in_files == in_texts
 
 
+def test_an_accent_is_found_whether_or_not_it_is_joined_to_its_letter(project):
+    store(project, {"apart.txt": "in Zu\u0308rich", "joined.txt": "in Z\u00fcrich"})
+    assert phrase(project, "in Z\u00fcrich") == ["apart.txt", "joined.txt"]
+    assert phrase(project, "in Zu\u0308rich") == ["apart.txt", "joined.txt"]
+
+
 def test_every_case_of_a_letter_has_the_same_term():
     letters = (chr(each) for each in range(sys.maxunicode + 1))
     cased = [each for each in letters if each.upper() != each or each.lower() != each]
