@@ -8,7 +8,7 @@ pairs is paired by similarity. The time is about linear in the number of items.
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
@@ -232,3 +232,17 @@ def _best_pairs(gap: _Gap, score: Callable[[int, int], float]) -> list[tuple[int
         else:
             b += 1
     return pairs
+
+
+def split_unrelated(
+    aligned: Iterable[Aligned[T]], are_related: Callable[[T, T], bool]
+) -> list[Aligned[T]]:
+    """Return the alignment with each pair of unrelated items as a deletion and an insertion."""
+    split: list[Aligned[T]] = []
+    for item in aligned:
+        old, new, _ = item
+        if old and new and not are_related(old, new):
+            split += [Aligned(old, None), Aligned(None, new)]
+        else:
+            split.append(item)
+    return split

@@ -74,47 +74,45 @@ class Snippet:
 
 
 @dataclass(frozen=True)
-class Inspection:
-    """A job that compares and checks a file. Its body is an `InspectionRequest`."""
+class _OnFiles:
+    """What each job on stored files has: the user for whom it is done, and its time limit."""
 
     user: str
     timeout_seconds: float
+
+
+@dataclass(frozen=True)
+class Inspection(_OnFiles):
+    """A job that compares and checks a file. Its body is an `InspectionRequest`."""
+
     op: Literal["inspection"] = "inspection"
 
 
 @dataclass(frozen=True)
-class Repair:
+class Repair(_OnFiles):
     """A job that repairs a workbook which openpyxl saved. Its body is a `RepairRequest`."""
 
-    user: str
-    timeout_seconds: float
     op: Literal["repair"] = "repair"
 
 
 @dataclass(frozen=True)
-class Redline:
+class Redline(_OnFiles):
     """A job that makes a redline in the name of `user`. Its body is a `RedlineRequest`."""
 
-    user: str
-    timeout_seconds: float
     op: Literal["redline"] = "redline"
 
 
 @dataclass(frozen=True)
-class Merge:
+class Merge(_OnFiles):
     """A job that merges two versions of a file. Its body is a `MergeRequest`."""
 
-    user: str
-    timeout_seconds: float
     op: Literal["merge"] = "merge"
 
 
 @dataclass(frozen=True)
-class Extraction:
+class Extraction(_OnFiles):
     """A job that extracts a file's text. Its body is the file's rid, and its result `Extracted`."""
 
-    user: str
-    timeout_seconds: float
     op: Literal["extraction"] = "extraction"
 
 

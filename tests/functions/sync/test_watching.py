@@ -7,19 +7,12 @@ import pytest
 from functions import Project
 from functions.sync import watching
 from helpers import wait_until
-from shared_folder import open_share
-
-
-@pytest.fixture(scope="module")
-def open_once(tmp_path_factory):
-    with open_share(tmp_path_factory.mktemp("share")) as share:
-        yield share
 
 
 @pytest.fixture
-def share(open_once):
-    open_once.reset().start("first.txt")
-    return open_once
+def share(share):
+    share.start("first.txt")
+    return share
 
 
 class Watched:

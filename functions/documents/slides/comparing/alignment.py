@@ -9,7 +9,13 @@ from collections.abc import Hashable, Set
 from dataclasses import dataclass
 from functools import cached_property
 
-from functions.documents.compare.alignment import LAST_RESORT, Aligned, align, text_similarity
+from functions.documents.compare.alignment import (
+    LAST_RESORT,
+    Aligned,
+    align,
+    split_unrelated,
+    text_similarity,
+)
 from functions.documents.drawing.comparing.shapes import frame_of
 from functions.documents.opc.package import Package
 from functions.documents.opc.relationships import ROOT
@@ -94,7 +100,7 @@ def align_listed_slides(had: list[Slide], has: list[Slide]) -> list[Aligned[Slid
         lambda slide: slide.id if slide.id in kept else None,
         lambda slide: slide.creation_id,
     )
-    return [x for item in align(had, has, keys, _similarity) for x in _split_if_unrelated(item)]
+    return split_unrelated(align(had, has, keys, _similarity), _are_related)
 
 
 def align_layouts(old: Package, new: Package, type: str) -> list[Aligned[tuple[Package, str]]]:
@@ -160,13 +166,6 @@ def have_much_in_common(old: Slide, new: Slide) -> bool:
     return _are_related(old, new) and bool(
         lines or old.graphics & new.graphics or _similarity(old, new)
     )
-
-
-def _split_if_unrelated(item: Aligned[Slide]) -> list[Aligned[Slide]]:
-    old, new, _ = item
-    if old and new and not _are_related(old, new):
-        return [Aligned(old, None), Aligned(None, new)]
-    return [item]
 
 
 def _are_related(old: Slide, new: Slide) -> bool:

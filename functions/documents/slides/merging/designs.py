@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 
 from functions.documents.addresses import Address, Only
-from functions.documents.compare.alignment import Aligned
+from functions.documents.compare.alignment import split_unrelated
 from functions.documents.compare.versions import PART, Version
 from functions.documents.drawing.merging.edits import essence_of
 from functions.documents.editing.identifiers import unused_numbers
@@ -70,7 +70,7 @@ class Designs:
         added: dict[Hashable, Slot[str]] = {}
         for version, side in ((source, "source"), (target, "target")):
             aligned = align_layouts(base.package, version.package, type)
-            for old, new, _ in (each for pair in aligned for each in _split_if_unrelated(pair)):
+            for old, new, _ in split_unrelated(aligned, _are_related):
                 if old:
                     slot = slots.setdefault(old[1], Slot(old[1]))
                 elif new:
@@ -149,17 +149,9 @@ def _notes_in(version: Version) -> int:
     return sum(bool(package.related(each, "notesSlide")) for each in slides_of(package))
 
 
-def _split_if_unrelated(pair: Aligned[tuple[Package, str]]) -> list[Aligned[tuple[Package, str]]]:
-    """Part two layouts that have neither their name nor their placeholders in common."""
-    old, new, _ = pair
-    if (
-        old
-        and new
-        and name_of(*old) != name_of(*new)
-        and _placeholders(*old) != _placeholders(*new)
-    ):
-        return [Aligned(old, None), Aligned(None, new)]
-    return [pair]
+def _are_related(old: tuple[Package, str], new: tuple[Package, str]) -> bool:
+    """Return whether two layouts have their name or their placeholders in common."""
+    return name_of(*old) == name_of(*new) or _placeholders(*old) == _placeholders(*new)
 
 
 def _placeholders(package: Package, part: str) -> set[Hashable]:

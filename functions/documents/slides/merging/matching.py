@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from functions.documents.compare.alignment import Aligned, text_similarity
+from functions.documents.compare.alignment import split_unrelated, text_similarity
 from functions.documents.compare.nodes import Node
 from functions.documents.drawing.comparing.shapes import LAYERS, align_shapes, frame_of
 from functions.documents.merging.meanings import meaning_of_related
@@ -38,7 +38,7 @@ def properties_of(shape: Element) -> Element:
 
 def match_shapes(old: list[Node], new: list[Node]) -> dict[Element, Match]:
     """Return the new version of each old shape that has one."""
-    aligned = [each for item in align_shapes(old, new) for each in _split_if_unrelated(item)]
+    aligned = split_unrelated(align_shapes(old, new), _are_related)
     copies = Counter(
         (_label_of(x.new), frame)
         for x in aligned
@@ -56,13 +56,6 @@ def match_shapes(old: list[Node], new: list[Node]) -> dict[Element, Match]:
         may_be_new = _id_of(had) > highest and _is_replaced(had, has)
         matches[had.element] = Match(has.element, not (may_be_copy or may_be_new))
     return matches
-
-
-def _split_if_unrelated(item: Aligned[Node]) -> list[Aligned[Node]]:
-    old, new, _ = item
-    if old and new and not _are_related(old, new):
-        return [Aligned(old, None), Aligned(None, new)]
-    return [item]
 
 
 def _are_related(old: Node, new: Node) -> bool:

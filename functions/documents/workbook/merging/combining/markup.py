@@ -23,6 +23,7 @@ from functions.documents.workbook.merging.combining.drawings import merge_drawin
 from functions.documents.workbook.merging.combining.merge import Merge
 from functions.documents.workbook.merging.extents import merged_area
 from functions.documents.workbook.merging.features import schema
+from functions.documents.workbook.merging.features.parts import format_attributes
 
 _IDENTITIES = {
     "x:mergeCell x:hyperlink": ("ref",),
@@ -75,7 +76,7 @@ def tree_merger(merge: Merge, three_way: ThreeWay) -> TreeMerger:
 def import_formats(merge: Merge, copy: Element) -> None:
     """Make a copy of the source's XML name its differential formats by the target's indexes."""
     for each in copy.iter("{*}*"):
-        for name in _format_attributes(each):
+        for name in format_attributes(each):
             each.set(name, _imported(merge, each.get(name)))
 
 
@@ -89,10 +90,6 @@ def _imported(merge: Merge, index: str | None) -> str:
     return str(merge.versions.import_differential(whole_number(index)))
 
 
-def _format_attributes(element: Element) -> list[str]:
-    return [name for name in element.attrib if name.endswith(("dxfId", "DxfId"))]
-
-
 def _merge_ranged(merge: Merge, trees: TreeMerger, base: Node, source: Node, target: Node) -> None:
     """Merge a table or a filter. Its range may grow on both sides, and its formats are indexes."""
     nodes = base, source, target
@@ -101,7 +98,7 @@ def _merge_ranged(merge: Merge, trees: TreeMerger, base: Node, source: Node, tar
         target.element.set("ref", str(area))
         for each in nodes:
             each.claim_attribute("ref")
-    for name in {*_format_attributes(base.element), *_format_attributes(source.element)}:
+    for name in {*format_attributes(base.element), *format_attributes(source.element)}:
         was, wanted, now = (each.claim_attribute(name) for each in nodes)
         if wanted != was == now:  # They only say how new rows are to look, so they never conflict.
             target.element.attrib.pop(name, None)

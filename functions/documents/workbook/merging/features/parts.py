@@ -46,7 +46,7 @@ class Parts:
         for each in copy.iter("{*}*"):
             if number := _RENUMBERED.get(tag_of(each)):
                 each.attrib.pop(number, None)
-            for name in _format_attributes(each):
+            for name in format_attributes(each):
                 each.set(name, self._format(book, int(each.get(name, "0"))))
         mark_formulas(copy)
         return copy
@@ -110,7 +110,7 @@ class Parts:
         """Turn all that is portable in a tree of the target into what the target would store."""
         book = self.versions.target
         for each in root.iter("{*}*"):
-            for name in _format_attributes(each):
+            for name in format_attributes(each):
                 if (format := each.get(name, "")) in self._indexes:
                     each.set(name, self._import(format))
         id = book.package.relationship_attribute("id")
@@ -135,5 +135,6 @@ def _sheet_in(book: Book, part: str) -> str | None:
     return next((each for each in book.sheets if book.parts[each] == part), None)
 
 
-def _format_attributes(element: Element) -> list[str]:
+def format_attributes(element: Element) -> list[str]:
+    """Return the names of the attributes that hold the index of a differential format."""
     return [name for name in element.attrib if name.endswith(("dxfId", "DxfId"))]
