@@ -7,6 +7,7 @@ from functions.folders import FILENAME
 from functions.runtime import Runtime
 from ontology.errors import NotPermitted, Refused, SyncStopped, Unavailable
 from ontology.plan import Receipt
+from ontology.store.db.tables import sync_bases
 from ontology.store.store import Store
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ class LiveFolders:
             )
         if not self.runtime.syncs:
             raise SyncStopped("This project is on a scratch database, which never syncs a folder.")
-        if self.store.database.is_outdated:
+        if self.store.database.lacks(sync_bases):
             raise Unavailable("The database cannot be written, so no folder can be synced with it.")
         return self._owners_syncer()
 

@@ -7,6 +7,7 @@ from functions.sync.disk.live_folders import LiveFolder
 from functions.sync.project_changes import changed_in_project
 from functions.sync.reports import FolderStatus, SyncConflict, SyncedFile
 from ontology.media import File, Media
+from ontology.store.db.tables import sync_conflicts, sync_rounds
 from ontology.store.read.reader import Reader
 from ontology.store.records.sync_conflicts import StoredConflict, read_conflicts
 from ontology.store.records.sync_folders import LastRound, read_last_round
@@ -18,7 +19,7 @@ _UNWRITTEN = "Its change in the project is not written yet. `ontofn sync` writes
 
 def visible_conflicts(store: Store, live: LiveFolder) -> list[SyncConflict]:
     """Return the conflicts on the objects whose files the store's user may read."""
-    if store.database.is_outdated:
+    if store.database.lacks(sync_conflicts):
         return []
     with store.database.reading() as connection, store.reader_on(connection, store.user) as reader:
         found = list(read_conflicts(connection, live.type).values())
@@ -73,7 +74,7 @@ def version_of(conflict: StoredConflict) -> str:
 def folder_status(store: Store, live: LiveFolder) -> FolderStatus:
     """Return how a folder's last sync ended. The project's unwritten changes count as waiting."""
     last = LastRound()
-    if not store.database.is_outdated:
+    if not store.database.lacks(sync_rounds):
         with store.database.reading() as connection:
             last = read_last_round(connection, live.type)
     reasons = dict.fromkeys(_unwritten(store, live) if last.synced_at else (), _UNWRITTEN)

@@ -30,7 +30,7 @@ from ontology.values import to_record
 
 Page = Sequence[Sequence[Any]]
 _PAGE_ROWS = 500
-_HISTORY = (
+_OWN_TABLES = (
     tables.actions,
     tables.changes,
     tables.proposals,
@@ -38,8 +38,10 @@ _HISTORY = (
     tables.batches,
     tables.batch_items,
     tables.tokens,
+    tables.sync_bindings,
+    tables.sync_bases,
+    tables.sync_conflicts,
 )
-_LIVE_FOLDERS = (tables.sync_bindings, tables.sync_bases, tables.sync_conflicts)
 
 
 @dataclass(frozen=True)
@@ -150,7 +152,7 @@ class _Tally:
 
 def _tables_to_copy(store: Store) -> list[_TableCopy]:
     types = {each.table: each for each in store.schema}
-    own = _HISTORY if store.database.is_outdated else (*_HISTORY, *_LIVE_FOLDERS)
+    own = [table for table in _OWN_TABLES if not store.database.lacks(table)]
     return [_TableCopy(x, types.get(x)) for x in (*store.schema.metadata.tables.values(), *own)]
 
 

@@ -1,4 +1,4 @@
-"""A database of format 1 becomes one of format 2 when it is opened, unless it cannot be written."""
+"""A database of an earlier format is upgraded when it is opened, unless it cannot be written."""
 
 import shutil
 import sqlite3
@@ -70,7 +70,7 @@ def test_processes_that_upgrade_at_once_leave_the_tables_of_a_new_database(
     listing = [preloaded_ontofn(), "-C", released.folder, "log"]
     processes = [Popen(listing, stdout=PIPE, stderr=PIPE, text=True) for _ in range(2)]
     assert [each.communicate(timeout=120)[1] for each in processes] == ["", ""]
-    assert versions(released) == [(2,)]
+    assert versions(released) == [(3,)]
     new = project_on(new_database(), tmp_path / "new")
     Project.open(new.folder).close()
     assert own_parts(released) == own_parts(new)
@@ -103,4 +103,4 @@ def test_a_read_only_database_stays_as_it_is_and_can_be_read(released, monkeypat
     assert copying.exit_code == 0
     assert versions(released) == [(1,)]
     with closing(sqlite3.connect(tmp_path / "copy.db")) as copied:
-        assert copied.execute("SELECT version FROM ontofn_format").fetchall() == [(2,)]
+        assert copied.execute("SELECT version FROM ontofn_format").fetchall() == [(3,)]

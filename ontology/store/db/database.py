@@ -3,7 +3,7 @@
 import logging
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from copy import copy
 from typing import Self, TypeVar
@@ -46,8 +46,8 @@ class Database:
         self.url = url
         self.blob_store = blob_store
         self.redacts_errors = False
-        self.is_outdated = False
-        """Whether it has format 1 and could not be upgraded, so that it lacks the later tables."""
+        self.missing_tables: Collection[str] = ()
+        """The tables of ontofn's that it lacks, if its format is old and could not be upgraded."""
         self.manage_schema = manage_schema
         self.dialect = _dialect_for(url, manage_schema)
         needs_own_schema = not manage_schema and not isinstance(self.dialect, Sqlite)
@@ -56,6 +56,10 @@ class Database:
         self.dialect.engine.update_execution_options(
             schema_translate_map={OWN_SCHEMA: self.own_schema}
         )
+
+    def lacks(self, table: sa.Table) -> bool:
+        """Return whether this table of ontofn's is missing, as in an old read-only database."""
+        return table.name in self.missing_tables
 
     def redacting(self) -> Self:
         """Return a view of this database whose errors are fit for a user.

@@ -35,7 +35,7 @@ def prepare(database: Database, schema: Schema) -> None:
 def create_own_tables(connection: sa.Connection, database: Database) -> None:
     """Create those of ontofn's own tables that are missing, and record the format version.
 
-    That upgrades format 1, since format 2 changed no table that was there.
+    That upgrades every earlier format, since each later one has only added tables.
     """
     if _format_version(connection, database) == tables.FORMAT_VERSION:
         return
@@ -55,7 +55,9 @@ def _upgrade_if_writable(database: Database, schema: Schema) -> None:
                 create_digest_indexes(connection, schema)
             connection.commit()
     except StorageError:
-        database.is_outdated = True
+        with database.reading() as connection:
+            present = sa.inspect(connection).get_table_names(database.own_schema)
+        database.missing_tables = {x.name for x in tables.metadata.tables.values()} - {*present}
 
 
 def _has_declared_tables(

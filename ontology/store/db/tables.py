@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from ontology.schema.columns import LONG, UtcTimestamp
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 # A name that `Database` maps to the schema in which our tables really are. Not plain "ontofn":
 # for a role of that name, PostgreSQL would make it the default schema.

@@ -12,6 +12,7 @@ from ontology.errors import Cancelled
 from ontology.notices import unsearched_files_notice
 from ontology.query import words
 from ontology.query.predicates import And, HasWords, IsNull, Not
+from ontology.store.db.tables import sync_conflicts
 from ontology.store.read.compiler import Compiler, FoundKeys, word_patterns
 from ontology.store.records.sync_conflicts import read_conflicts
 from ontology.store.search.file_search import INDEXING, FileSearch
@@ -81,7 +82,7 @@ class Searcher:
 
     def _in_conflict(self, search: Search) -> dict[Holder, str]:
         """Return the search's files of which a live folder has a version that clashes."""
-        if self.files.index.stored.database.is_outdated:
+        if self.files.index.stored.database.lacks(sync_conflicts):
             return {}
         conflicts = read_conflicts(self.holders.connection, search.type_schema.name)
         held = {

@@ -33,7 +33,7 @@ class StoredTexts:
 
     def problems(self, digests: Collection[str]) -> Problems:
         """Return the problem, or None, with each of these contents that is indexed."""
-        if self.database.is_outdated or not digests:
+        if self.database.lacks(texts) or not digests:
             return {}
         query = sa.select(texts.c.sha256, texts.c.problem).where(
             self.database.dialect.is_among(texts.c.sha256, [*digests]),
@@ -44,13 +44,13 @@ class StoredTexts:
 
     def unread(self) -> list[str] | None:
         """Return the digests of the contents that are not indexed, or None if none is indexed."""
-        if self.database.is_outdated:
+        if self.database.lacks(texts):
             return None
         return [digest for (digest,) in self._few(_digests_where(texts.c.extractor < self.version))]
 
     def unreadable(self) -> Problems:
         """Return the problem with each indexed content that could not be read in full."""
-        if self.database.is_outdated:
+        if self.database.lacks(texts):
             return {}
         query = sa.select(texts.c.sha256, texts.c.problem, texts.c.extractor)
         rows = self._few(query.where(texts.c.problem.is_not(None)))
@@ -65,7 +65,7 @@ class StoredTexts:
 
     def candidates(self, match: WordMatch, terms: Sequence[str]) -> Sequence[str]:
         """Return the digests of the texts that the index says may match."""
-        if self.database.is_outdated:
+        if self.database.lacks(texts):
             return []
         with self.database.reading() as connection:
             may_match = full_text_index(self.database).may_match(connection, match, terms)
@@ -73,7 +73,7 @@ class StoredTexts:
 
     def load(self, digests: Collection[str]) -> Iterator[tuple[str, bytes]]:
         """Yield the digest and the packed text of each of these contents that has a text."""
-        if self.database.is_outdated:
+        if self.database.lacks(texts):
             return
         query = sa.select(texts.c.sha256, texts.c.text).where(
             _IS_WANTED, texts.c.extractor >= self.version, texts.c.text.is_not(None)

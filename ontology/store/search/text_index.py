@@ -15,6 +15,7 @@ from ontology.query.predicates import WordMatch
 from ontology.schema.model import Schema
 from ontology.store.db.chunks import chunks
 from ontology.store.db.database import Database, retry_on_contention
+from ontology.store.db.tables import texts
 from ontology.store.media.blobs import fetch_blob, locate_blob
 from ontology.store.search.file_text import MISNAMED, Extractor, FileText, Postponed, unpack
 from ontology.store.search.holders import Holders
@@ -69,7 +70,7 @@ class TextIndex:
 
     def save(self) -> None:
         """Move the texts in memory to the database, if that can be written."""
-        if self.stored.database.is_outdated or not self._unsaved:
+        if self.stored.database.lacks(texts) or not self._unsaved:
             return
         with self._saving:
             try:
