@@ -1,54 +1,25 @@
-"""The pages of the types, of a type's objects, and of one object with its history."""
-
-from itertools import islice
-from typing import Annotated
-from urllib.parse import unquote
+"""The page of one object."""
 
 from fastapi import APIRouter, Response
-from pydantic import AfterValidator
 from starlette.datastructures import UploadFile
 
 from functions.actions.operations import Upload
 from functions.actions.submission import SubmitOptions
 from functions.loading.catalog import UPLOAD
-from functions.present.review import Review
 from functions.serve.console.entries import form_key
-from functions.serve.console.tables import InView, columns_of, table_page
+from functions.serve.console.object_history import history_of
+from functions.serve.console.tables import Key, columns_of
 from functions.serve.console.templating import entry_url, object_url, see
 from functions.serve.console.visitor import FormWithFile, Visiting, Visitor
 from functions.serve.routing import Segment, in_read_pool, in_run_pool
 from ontology.client.linked import linked_set
 from ontology.errors import InvalidValue
-from ontology.media import Media
 from ontology.schema.access import NOTHING
 from ontology.schema.model import TypeSchema
 
 router = APIRouter(prefix="/objects")
 
-Key = Annotated[str, AfterValidator(lambda part: unquote(part.removesuffix("!")))]
 _MOST_LINKED = 8
-_MOST_EVENTS = 30
-
-
-@router.get("")
-@in_read_pool
-def types(caller: Visiting) -> Response:
-    return caller.page("types")
-
-
-@router.get("/{type}")
-@in_read_pool
-def table(caller: Visiting, type: Segment, view: InView) -> Response:
-    return table_page(caller, caller.all_of(caller.type_named(type)), view, source=None)
-
-
-@router.get("/{type}/{key}/{link}")
-@in_read_pool
-def linked(caller: Visiting, type: Segment, key: Key, link: Segment, view: InView) -> Response:
-    found = caller.object_at(type, key)
-    followed, key = caller.link_named(found._type, link), found.get_primary_key()
-    objects = linked_set(followed, key, caller.project.store.live)
-    return table_page(caller, objects, view, source=(followed, key))
 
 
 @router.get("/{type}/{key}")
@@ -57,21 +28,13 @@ def one_object(caller: Visiting, type: Segment, key: Key) -> Response:
     found, live = caller.object_at(type, key), caller.project.store.live
     type_schema, key = found._type, found.get_primary_key()
     links = caller.links(type_schema).values()
-    events = [*islice(caller.project.log.timeline(type_schema.name, key), _MOST_EVENTS)]
     return caller.page(
         "object",
         type=type_schema,
         key=key,
         values={each.name: getattr(found, each.name) for each in columns_of(caller, type_schema)},
         links={each: linked_set(each, key, live).page(_MOST_LINKED) for each in links},
-        events=[(each, Review(each.changes).cards) for each in events],
-        versions=[
-            (event, name, value)
-            for event in events
-            for change in event.changes
-            for name, value in (change.before or {}).items()
-            if isinstance(value, Media)
-        ],
+        history=history_of(caller, type_schema, key),
         uploadable=_uploadable(caller, type_schema),
     )
 

@@ -11,10 +11,11 @@ from functions.serve.console import (
     objects,
     proposals,
     sign_in,
+    tables,
 )
 
 
 def install(app: FastAPI) -> None:
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
-    for module in (sign_in, proposals, conflicts, history, objects, files, file_changes):
+    for module in (sign_in, proposals, conflicts, history, tables, objects, files, file_changes):
         app.include_router(module.router, include_in_schema=False)

@@ -5,12 +5,15 @@ from contextlib import suppress
 from functools import reduce
 from operator import or_
 from typing import Annotated, Any
+from urllib.parse import unquote
 
-from fastapi import Query, Response
-from pydantic import BaseModel
+from fastapi import APIRouter, Query, Response
+from pydantic import AfterValidator, BaseModel
 
 from functions.serve.console.templating import PAGE_SIZE
-from functions.serve.console.visitor import Visitor
+from functions.serve.console.visitor import Visiting, Visitor
+from functions.serve.routing import Segment, in_read_pool
+from ontology.client.linked import linked_set
 from ontology.client.object_set import ObjectSet
 from ontology.client.paging import Page
 from ontology.errors import InvalidValue, OntologyError, no_such
@@ -22,6 +25,8 @@ from ontology.query.words import words_in
 from ontology.schema.model import TypeSchema
 from ontology.schema.properties import Property
 from ontology.store.search.file_text import Snippet
+
+router = APIRouter(prefix="/objects")
 
 _COMPARISONS: dict[str, Callable[[PropertyReference, Any], Predicate]] = {
     "is": PropertyReference.__eq__,
@@ -45,6 +50,28 @@ class View(BaseModel):
 
 
 InView = Annotated[View, Query()]
+Key = Annotated[str, AfterValidator(lambda part: unquote(part.removesuffix("!")))]
+
+
+@router.get("")
+@in_read_pool
+def types(caller: Visiting) -> Response:
+    return caller.page("types")
+
+
+@router.get("/{type}")
+@in_read_pool
+def table(caller: Visiting, type: Segment, view: InView) -> Response:
+    return table_page(caller, caller.all_of(caller.type_named(type)), view, source=None)
+
+
+@router.get("/{type}/{key}/{link}")
+@in_read_pool
+def linked(caller: Visiting, type: Segment, key: Key, link: Segment, view: InView) -> Response:
+    found = caller.object_at(type, key)
+    followed, key = caller.link_named(found._type, link), found.get_primary_key()
+    objects = linked_set(followed, key, caller.project.store.live)
+    return table_page(caller, objects, view, source=(followed, key))
 
 
 def table_page(visitor: Visitor, objects: ObjectSet, view: View, **context: Any) -> Response:
