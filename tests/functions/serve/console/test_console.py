@@ -6,112 +6,18 @@ import re
 import subprocess
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from io import BytesIO
 
 import httpx
 import pytest
 from playwright.sync_api import expect
 
-from browsing import chromium, sign_in
-from functions import Project, documents
-from helpers import SHOP_STAFF, command, copy_project, editing, forked_ontofn
+from browsing import MARKUP, csrf_of, follow, http_of, press, sign_in, text
+from functions import documents
+from helpers import command, forked_ontofn
 from office_files import contract, ledger
 from preloading import preloaded_ontofn
 from serving import API, served
-
-STOCK = """
-edits.objects.Customer.create("acme", name="Acme Trading")
-for n in range(60):
-    region = "US" if n % 2 else "EU"
-    edits.objects.Contract.create(f"c-{n:02}", region=region, margin=n + 7000, customer_id="acme")
-"""
-MARKUP = "</pre></textarea>\"'><img src=x id=injected onerror=alert(1)>{{7*7}}"
-
-
-class Firm:
-    """The shop project with its staff, and a server for it."""
-
-    def __init__(self, project, server):
-        self.project, self.server, self.url = project, server, server.url
-        self.contracts = project.client.ontology.objects.Contract
-
-    def propose(self, code, user="lee"):
-        return self.project.as_user(user).apply("execute_code_with_edits", editing(code)).id
-
-    def attach(self, key, data, name):
-        file = self.project.client.ontology.media.upload_media(data, name)
-        return self.project.apply("attach", {"contract": key, "file": file}).id
-
-
-@pytest.fixture(scope="module")
-def firm(tmp_path_factory):
-    folder = copy_project("shop", tmp_path_factory.mktemp("firm"), SHOP_STAFF)
-    with Project.open(folder) as project, served(folder) as server:
-        firm = Firm(project, server)
-        project.approve(firm.propose(STOCK))
-        yield firm
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def new_page(browser):
-    """A script's error, or anything that the security policy blocks, fails the test."""
-    faults = []
-
-    def note_if_blocked(message):
-        if "Security Policy" in message.text:
-            faults.append(message.text)
-
-    def opened(url):
-        page = contexts.enter_context(browser.new_context()).new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", note_if_blocked)
-        page.goto(url)
-        return page
-
-    with ExitStack() as contexts:
-        yield opened
-    assert faults == []
-
-
-@pytest.fixture
-def visit(firm, new_page):
-    def signed_in(user, path="/"):
-        page = new_page(firm.url + path)
-        sign_in(page, firm.server.token(user))
-        return page
-
-    return signed_in
-
-
-def press(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    with page.expect_navigation():
-        page.get_by_role("link", name=name).first.click()
-
-
-def text(page):
-    return page.locator("main").inner_text()
-
-
-def http_of(page):
-    """Return an HTTP client with the page's cookie."""
-    cookies = {each["name"]: each["value"] for each in page.context.cookies()}
-    return httpx.Client(base_url=httpx.URL(page.url).join("/"), cookies=cookies, trust_env=False)
-
-
-def csrf_of(page):
-    return {"csrf": page.locator("[name=csrf]").first.input_value()}
 
 
 def test_a_document_edit_is_reviewed_approved_and_undone(firm, visit):
