@@ -130,11 +130,11 @@ class Project:
         """Run an action and return the plan of what it would change. Nothing is applied."""
         return self.preview_operation(CallAction(action, [parameters or {}]))
 
-    def commit(self, plan: Plan) -> Receipt:
+    def commit(self, plan: Plan, *, summary: str | None = None) -> Receipt:
         """Apply exactly this plan, and run no code. Raise `Conflict` if the data have changed."""
         if not isinstance(plan, Plan):
             raise InvalidValue(f"commit takes what preview returns, not a {type(plan).__name__}.")
-        return self.submit(CommitPlan(plan))
+        return self.submit(CommitPlan(plan), SubmitOptions(summary=summary))
 
     def apply(
         self,
@@ -142,12 +142,15 @@ class Project:
         parameters: Arguments | None = None,
         *,
         idempotency_key: str | None = None,
+        summary: str | None = None,
     ) -> Receipt:
         """Run an action and commit its edits, all or none. After a conflict, it runs again.
 
         With a key, a repeat of the same call changes nothing, and returns the first receipt.
+        `summary` says what the change is for, and is its title for reviewers and in the history.
         """
-        return self.submit(CallAction(action, [parameters or {}]), SubmitOptions(idempotency_key))
+        options = SubmitOptions(idempotency_key, summary=summary)
+        return self.submit(CallAction(action, [parameters or {}]), options)
 
     def apply_each(
         self,
@@ -159,6 +162,7 @@ class Project:
         workers: int | None = None,
         ray: str | None = None,
         idempotency_key: str | None = None,
+        summary: str | None = None,
         progress: Progress = ignore_progress,
     ) -> BatchReceipt:
         """Apply an action once for each object, as `parameter`, each in its own transaction.
@@ -169,8 +173,8 @@ class Project:
         request = BatchRequest(action, parameter, objects, parameters or {})
         with self._in_use():
             self.batch_runner.check_options(action, workers, ray)
-            batch = request.start(self._runner, idempotency_key)
-            options = SubmitOptions(progress=progress)
+            options = SubmitOptions(idempotency_key, progress=progress, summary=summary)
+            batch = request.start(self._runner, options)
             try:
                 receipt = self.batch_runner.run(batch, options, workers, ray)
             except (OntologyError, KeyboardInterrupt):  # What it has done is due in the folders.
@@ -217,7 +221,7 @@ class Project:
         action = checked_name("action", action)
         with self._in_use():
             entries = self.log.entries(limit, user, action, self._target(type, key), before)
-        return [entry.summary() for entry in entries]
+        return [entry.abridged() for entry in entries]
 
     def proposals(self, *, include_decided: bool = False) -> list[EntrySummary]:
         """Return the waiting proposals that this user may see, the oldest first.
@@ -225,7 +229,7 @@ class Project:
         A batch appears as one proposal, once it has ended.
         """
         with self.open_log(checks_staleness=True) as log:
-            return [entry.summary() for entry in log.proposals(pending_only=not include_decided)]
+            return [entry.abridged() for entry in log.proposals(pending_only=not include_decided)]
 
     def entry(self, id: str) -> Entry:
         """Return an action, proposal or batch, with each change that this user may see.
@@ -270,13 +274,20 @@ class Project:
         return self.preview_operation(Undo(id))
 
     def undo(
-        self, id: str, *, idempotency_key: str | None = None, progress: Progress = ignore_progress
+        self,
+        id: str,
+        *,
+        idempotency_key: str | None = None,
+        summary: str | None = None,
+        progress: Progress = ignore_progress,
     ) -> Receipt:
         """Take an applied action back, as a new action, or a batch, as a new batch.
 
         Raise `CannotUndo` if a later change stands in the way. `progress` is for a batch.
         """
-        return self.submit(Undo(id), SubmitOptions(idempotency_key, progress=progress))
+        return self.submit(
+            Undo(id), SubmitOptions(idempotency_key, progress=progress, summary=summary)
+        )
 
     # Import and export.
 
@@ -290,6 +301,7 @@ class Project:
         path: StrPath,
         *,
         idempotency_key: str | None = None,
+        summary: str | None = None,
         **options: Any,
     ) -> Receipt:
         """Create or update objects from a table or a folder of documents, as one action.
@@ -299,7 +311,7 @@ class Project:
         the file cannot be read, or could be read in two ways.
         """
         operation = self.import_operation(type, path, options)
-        return self.submit(operation, SubmitOptions(idempotency_key))
+        return self.submit(operation, SubmitOptions(idempotency_key, summary=summary))
 
     def export_to(
         self,

@@ -17,6 +17,7 @@ from ontology.store.commit.idempotency import AlreadyDone, IdempotencyGuard, Ide
 from ontology.store.commit.transaction import CommitOptions
 from ontology.store.commit.write_queue import QueueTicket, claims_of
 from ontology.store.records.proposals import Approvers
+from ontology.store.records.summaries import checked_summary
 
 _ATTEMPTS = 12
 _ATTEMPTS_BEFORE_QUEUEING = 2
@@ -37,6 +38,11 @@ class SubmitOptions:
     """Raise `Unconfirmed` rather than commit any change."""
     confirmed: Plan | None = None
     """The plan that `Unconfirmed` held for this operation. It is committed, and no code runs."""
+    summary: str | None = None
+    """What the change is for, in the submitter's words. A repeat may word it differently."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "summary", checked_summary(self.summary))
 
 
 class Unconfirmed(Exception):
@@ -140,7 +146,12 @@ class _Submission:
                 raise Unconfirmed(plan, approvers)
             if plan.changes and not approvers:
                 self.ticket.wait_for_earlier_claims(plan)
-            options = CommitOptions(self.guard, approvers, is_cancelled=self.options.is_cancelled)
+            options = CommitOptions(
+                self.guard,
+                approvers,
+                is_cancelled=self.options.is_cancelled,
+                summary=self.options.summary,
+            )
             return store.commit(plan, options)
 
     def _approvers(self, plan: Plan) -> Approvers:

@@ -64,6 +64,7 @@ class BatchRunner:
         self, batch: Batch, options: SubmitOptions, workers: int | None, ray: str | None = None
     ) -> BatchReceipt:
         """Apply the batch's action to each object that is not done yet."""
+        options = replace(options, summary=None)  # It is stored once, with the batch.
         if ray is None:
             count = workers or min(os.cpu_count() or 1, _MOST_DEFAULT_WORKERS)
             return _run(batch, count, partial(self._in_threads, count, options), options)

@@ -7,7 +7,7 @@ from typing import Any
 
 from functions.actions.operations import CallAction
 from functions.actions.runner import Runner
-from functions.actions.submission import preview
+from functions.actions.submission import SubmitOptions, preview
 from functions.loading.catalog import Catalog
 from functions.loading.function import Function
 from ontology.client.calls import Arguments
@@ -55,7 +55,7 @@ class BatchRequest:
                 failures[key] = str(error)
         return BatchSample(plans, failures, int(objects.count().compute()))
 
-    def start(self, runner: Runner, idempotency_key: str | None) -> Batch:
+    def start(self, runner: Runner, options: SubmitOptions) -> Batch:
         """Record the batch with the keys of its objects, or return the same unfinished batch.
 
         A batch that resumes keeps the objects that it began with.
@@ -72,7 +72,9 @@ class BatchRequest:
 
         database = runner.store.database
         return retry_on_contention(
-            lambda: start_batch(database, spec, query, keys, idempotency_key)
+            lambda: start_batch(
+                database, spec, query, keys, options.idempotency_key, options.summary
+            )
         )
 
     def _visible_objects(self, runner: Runner) -> ObjectSet:

@@ -84,10 +84,10 @@ class WholeBatch:
         if options.ask_first:
             raise Refused("A batch cannot be confirmed here. Use `ontofn undo`, or the console.")
         self.batch_runner.runner.catalog.check_offered(UNDO)
-        return self.batch_runner.run(self._start_undo(options.idempotency_key), options, workers=1)
+        return self.batch_runner.run(self._start_undo(options), options, workers=1)
 
-    def _start_undo(self, key: str | None) -> Batch:
-        database = self.batch.database
+    def _start_undo(self, options: SubmitOptions) -> Batch:
+        database, key = self.batch.database, options.idempotency_key
         spec = BatchSpec(UNDO, self.approver.store.user_name, "id", {"id": self.batch.id})
         if key is not None and (started := started_with_key(database, spec, None, key)):
             return started
@@ -95,7 +95,9 @@ class WholeBatch:
             self._undoable_ids()  # Raises unless the user may undo the batch, before closing it.
             self.batch.close()
         ids = self._undoable_ids()
-        return retry_on_contention(lambda: start_batch(database, spec, None, lambda: ids, key))
+        return retry_on_contention(
+            lambda: start_batch(database, spec, None, lambda: ids, key, options.summary)
+        )
 
     def _waiting(self) -> dict[str, Any]:
         """Return the ids of the proposals that wait, each with its object's key."""

@@ -38,6 +38,13 @@ class EntrySummary:
     stale: str | None = field(default=None, kw_only=True)
     """If it waits, and what it would write has changed since, the reason that it cannot be
     approved. It is None for a reader who may not see its code."""
+    summary: str | None = field(default=None, kw_only=True)
+    """What its submitter says that it is for, which nothing has checked. It is None if they gave
+    none, and for a reader who may not see its code."""
+    submitted_at: datetime | None = field(default=None, kw_only=True)
+    """When it was proposed, or None if it was applied without review."""
+    decided_at: datetime | None = field(default=None, kw_only=True)
+    """When it was approved or rejected, or None if it has not been."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +76,7 @@ class Entry(EntrySummary):
     diffs: list[FileDiff] | None = None
     """What it changes inside each file."""
 
-    def summary(self) -> EntrySummary:
+    def abridged(self) -> EntrySummary:
         """Return only the fields that a list of entries shows."""
         return EntrySummary(**{x.name: getattr(self, x.name) for x in fields(EntrySummary)})
 
@@ -123,7 +130,7 @@ def merged(batch: str, parts: list[Entry], parameters: Values, left_out: int) ->
     whole = replace(shown[0], id=batch, batch=batch, changes=changes, counts=counts_of(changes))
     if any(each.parameters is None for each in shown):
         hidden = dict.fromkeys(
-            ("parameters", "code", "output", "warnings", "diffs", "reason", "stale")
+            ("parameters", "code", "output", "warnings", "diffs", "reason", "stale", "summary")
         )
         return replace(whole, **hidden)  # type: ignore[arg-type]
     plans = (Plan(x.action, [], x.warnings or [], diffs=x.diffs or []) for x in shown)

@@ -35,6 +35,7 @@ from ontology.store.read.reader import Reader
 from ontology.store.records.batches import is_undo_of
 from ontology.store.records.change_json import change_from
 from ontology.store.records.proposals import plan_from
+from ontology.store.records.summaries import summary_of
 from ontology.values import to_record
 
 _PAGE = 100
@@ -288,6 +289,7 @@ class Log:
         visible = with_visible_diffs(whole, changes, self.reader)
         return replace(
             entry,
+            summary=summary_of(self.reader, entry.id),
             parameters=whole.parameters,
             code=whole.code,
             output=whole.output,
@@ -359,7 +361,11 @@ def _narrowed(entry: Entry, visible: list[Change]) -> Entry:
 
 
 def _with_decision(entry: Entry, proposal: sa.Row[Any]) -> Entry:
-    approvers = json.loads(proposal.approvers)
     return replace(
-        entry, approvers=approvers, decided_by=proposal.decided_by, reason=proposal.reason
+        entry,
+        approvers=json.loads(proposal.approvers),
+        submitted_at=TIMESTAMP.decode(proposal.submitted_at),
+        decided_by=proposal.decided_by,
+        decided_at=proposal.decided_at and TIMESTAMP.decode(proposal.decided_at),
+        reason=proposal.reason,
     )

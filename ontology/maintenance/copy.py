@@ -37,6 +37,7 @@ _OWN_TABLES = (
     tables.idempotency_keys,
     tables.batches,
     tables.batch_items,
+    tables.summaries,
     tables.tokens,
     tables.sync_bindings,
     tables.sync_bases,

@@ -17,6 +17,7 @@ from ontology.store.db.tables import (
     idempotency_keys,
     proposals,
     staged_uploads,
+    summaries,
     sync_bases,
     sync_conflicts,
 )
@@ -98,6 +99,9 @@ def _drop_history(connection: sa.Connection, before: datetime) -> tuple[int, int
     )
     gone = (~sa.exists().where(table.c.id.in_(members)) for table in (actions, proposals))
     connection.execute(batches.delete().where(batches.c.closed_at < before, *gone))
+    subjects = actions, proposals, batches
+    orphaned = (~sa.exists().where(table.c.id == summaries.c.id) for table in subjects)
+    connection.execute(summaries.delete().where(*orphaned))
     return dropped
 
 

@@ -21,6 +21,7 @@ from ontology.store.planning.permissions import Permissions
 from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
 from ontology.store.records import history, proposals
+from ontology.store.records.summaries import store_summary
 from ontology.values import NewKey
 
 PlanCheck = Callable[[Plan, Reader], None]
@@ -46,6 +47,8 @@ class CommitOptions:
     """If there are any, the plan is stored as a proposal."""
     approval: Approval | None = None
     is_cancelled: Callable[[], bool] = lambda: False
+    summary: str | None = None
+    """What the submitter says that the plan is for."""
 
     @property
     def checks_reads(self) -> bool:
@@ -88,6 +91,7 @@ class Commit:
                 receipt = self._propose(connection)
             else:
                 receipt = self._apply(connection)
+            store_summary(connection, receipt.id, options.summary)
             if options.key:
                 options.key.spend(connection, receipt.id, plan)
             if options.is_cancelled():

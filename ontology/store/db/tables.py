@@ -131,6 +131,14 @@ batch_items = sa.Table(
     sa.Index("ontofn_batch_items_by_id", "id"),
 )
 
+# What the submitter of an action, proposal or batch said that it is for.
+summaries = sa.Table(
+    "ontofn_summaries",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("summary", sa.Text, nullable=False),
+)
+
 tokens = sa.Table(
     "ontofn_tokens",
     metadata,

@@ -285,6 +285,10 @@ class Reader(Backend):
         with self._connection() as connection:
             return connection.scalar(sa.select(raw(expression)))
 
+    def lacks(self, table: sa.Table) -> bool:
+        """Return whether this table of ontofn's is missing, as in an old read-only database."""
+        return self._database.lacks(table)
+
     def rows(self, query: sa.Select[*tuple[Any, ...]]) -> Sequence[Any]:
         """Return the rows of a query on ontofn's own tables. No grant applies."""
         with self._connection() as connection:

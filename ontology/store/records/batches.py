@@ -20,6 +20,7 @@ from ontology.store.db.database import Contention, Database
 from ontology.store.db.ids import is_id, new_id
 from ontology.store.db.tables import actions, batches, proposals
 from ontology.store.db.tables import batch_items as items
+from ontology.store.records.summaries import store_summary
 from ontology.values import to_record
 
 _PAGE = 2000
@@ -170,10 +171,12 @@ def start_batch(
     query: str | None,
     keys: Callable[[], Iterable[Any]],
     key: str | None,
+    summary: str | None = None,
 ) -> Batch:
     """Record a new batch with its objects' `keys`, or return the same batch if it has started.
 
-    `query` defines the set of objects, and `key` is the idempotency key.
+    `query` defines the set of objects, and `key` is the idempotency key. A batch that has
+    started keeps the summary that it began with.
     """
     with database.reading() as connection:
         if started := _same_batch(database, connection, spec, query, key):
@@ -192,6 +195,7 @@ def start_batch(
             "started_at": datetime.now(UTC),
         }
         connection.execute(batches.insert().values(id=id, key=key, **values))
+        store_summary(connection, id, summary)
         numbered = ({"position": n, "key": each} for n, each in enumerate(recorded_keys))
         for page in chunks(numbered, _PAGE):
             connection.execute(items.insert().values(batch=id, status="pending"), page)
