@@ -11,6 +11,7 @@ from typing import Literal, Self
 
 from functions.present.cards import Card
 from functions.present.outliers import unusual_traits
+from functions.present.overview import Example, GroupOverview, Overview
 from ontology.file_diffs import diffs_by_change
 from ontology.history.entries import Entry
 from ontology.media import Media
@@ -84,6 +85,26 @@ class Review:
         groups = [group for cards in by_shape for group in _groups(cards)]
         groups.sort(key=lambda group: (-_concerns(group), len(group.cards)))
         return [replace(x, is_beside_warnings=_concerns(x) < _concerns(groups[0])) for x in groups]
+
+    @cached_property
+    def overview(self) -> Overview:
+        """The summary of the groups."""
+        groups = [
+            GroupOverview(
+                len(group.cards),
+                group.likeness,
+                group.stands_out,
+                group.likeness_in_words,
+                [
+                    Example(card.position, [])
+                    for card in group.cards[: 3 if group.stands_out else 1]
+                ],
+                [],
+            )
+            for group in self.groups[:40]
+        ]
+        odd_count = sum(len(group.cards) for group in self.groups if group.stands_out)
+        return Overview(len(self.cards), odd_count, groups)
 
     def cards_of(self, group: int | None) -> list[Card]:
         """Return the cards of the group with this index, or with None all the cards."""
