@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
+from functions.present.digests import digest_of
 from functions.present.json_data import to_json_data
 from functions.present.review import Review
 from functions.serve.console.entries import (
@@ -16,7 +17,7 @@ from functions.serve.console.entries import (
     entry_named,
     entry_page,
 )
-from functions.serve.console.templating import PAGE_SIZE, checkbox_value, see
+from functions.serve.console.templating import PAGE_SIZE, see
 from functions.serve.console.visitor import Form, Visiting, field
 from functions.serve.routing import Segment, in_read_pool, in_run_pool
 from ontology.errors import OntologyError
@@ -78,9 +79,11 @@ def _to_leave_out(entry: Entry, ticked: Collection[str]) -> str:
     A ticked box stands for one object, or for a whole group.
     """
     review = Review(entry.changes, entry.diffs)
-    cards = [card for card in review.cards if checkbox_value(card.change) in ticked]
+    cards = [card for card in review.cards if digest_of([card.change]) in ticked]
     if any(tick.startswith("group-") for tick in ticked):
-        groups = (each for n, each in enumerate(review.groups) if f"group-{n}" in ticked)
+        groups = (
+            x for x in review.groups if f"group-{digest_of(c.change for c in x.cards)}" in ticked
+        )
         cards += [card for group in groups for card in group.cards]
     keys: dict[str, dict[Any, Any]] = defaultdict(dict)
     for change in (card.change for card in cards):

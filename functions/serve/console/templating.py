@@ -10,14 +10,14 @@ import jinja2
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from functions.present.digests import digest_of
 from functions.present.text import effect_of, folder_note, parameters_to_show, source_of
 from functions.present.values import legible, text_of
 from functions.serve.console import formatting
 from functions.serve.failures import status_of
 from ontology.errors import OntologyError, counted
 from ontology.media import Media
-from ontology.plan import Change
-from ontology.values import as_text, to_wire
+from ontology.values import as_text
 
 if TYPE_CHECKING:
     from functions.sync.reports import SyncConflict
@@ -80,11 +80,6 @@ def entry_url(id: str, *, is_proposal: bool) -> str:
     return f"/proposals/{id}" if is_proposal else f"/history/{id}"
 
 
-def checkbox_value(change: Change) -> str:
-    """Return the value by which a rejection's form names the change's object."""
-    return to_wire(change.target).hex()
-
-
 _templates = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__),
     autoescape=True,
@@ -111,7 +106,7 @@ _templates.filters |= {
     "summary": lambda entry: effect_of(entry) if entry.counts else "changes that you may not see",
     "source": source_of,
     "text": text_of,
-    "checkbox_value": checkbox_value,
+    "digest": digest_of,
     "parameters": parameters_to_show,
     "folder_note": folder_note,
     "key_text": as_text,
