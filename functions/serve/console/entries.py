@@ -1,30 +1,20 @@
 """The page of one action or proposal."""
 
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import Query, Response
-from pydantic import BaseModel, Field
+from fastapi import Response
 from starlette.datastructures import FormData
 
 from functions.present.review import Review
 from functions.present.text import headline
-from functions.serve.console.templating import PAGE_SIZE, entry_url
+from functions.serve.console.changes import Place, changes_at
+from functions.serve.console.templating import entry_url
 from functions.serve.console.visitor import Visitor, field
 from functions.serve.failures import status_of
 from ontology.errors import Conflict, OntologyError, ReadsMoved, Refused
 from ontology.history.entries import Entry
 from ontology.history.undo import UNDO
 from ontology.plan import Receipt
-
-
-class Place(BaseModel):
-    """Which changes of an entry to show. With neither field, a large entry shows its groups."""
-
-    group: int | None = None
-    page: Annotated[int, Field(gt=0)] | None = None
-
-
-AtPlace = Annotated[Place, Query()]
 
 
 def entry_named(visitor: Visitor, id: str) -> Entry:
@@ -80,17 +70,3 @@ def form_key(form: FormData) -> str | None:
     """Return the form's idempotency key, which makes it harmless to send the form twice."""
     once = field(form, "once")
     return f"console:{once}" if once else None
-
-
-def changes_at(review: Review, place: Place) -> dict[str, Any]:
-    """Return the template's variables for one page of a review."""
-    cards = review.cards_of(place.group)
-    start = ((place.page or 1) - 1) * PAGE_SIZE
-    return {
-        "review": review,
-        "place": place,
-        "is_summary": review.is_large and place == Place(),
-        "cards": cards[start : start + PAGE_SIZE],
-        "start": start,
-        "total": len(cards),
-    }

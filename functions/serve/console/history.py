@@ -3,10 +3,8 @@
 from fastapi import APIRouter, Response
 
 from functions.present.review import Review
+from functions.serve.console.changes import AtPlace, Place, changes_at
 from functions.serve.console.entries import (
-    AtPlace,
-    Place,
-    changes_at,
     check_complete,
     entry_named,
     entry_page,

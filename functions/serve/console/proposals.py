@@ -10,9 +10,8 @@ from fastapi import APIRouter, Query, Response
 from functions.present.digests import digest_of
 from functions.present.json_data import to_json_data
 from functions.present.review import Review
+from functions.serve.console.changes import AtPlace, Place
 from functions.serve.console.entries import (
-    AtPlace,
-    Place,
     check_complete,
     entry_named,
     entry_page,
