@@ -39,6 +39,8 @@ class GroupOverview:
     """What a summary says of one group."""
 
     size: int
+    digest: str
+    """Names its objects, for a tick that marks them all."""
     likeness: Likeness
     stands_out: bool
     description: str

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Literal, Self
 
 from functions.present.cards import Card
+from functions.present.digests import digest_of
 from functions.present.outliers import unusual_traits
 from functions.present.overview import Example, GroupOverview, Overview
 from ontology.file_diffs import diffs_by_change
@@ -92,6 +93,7 @@ class Review:
         groups = [
             GroupOverview(
                 len(group.cards),
+                digest_of(card.change for card in group.cards),
                 group.likeness,
                 group.stands_out,
                 group.likeness_in_words,
