@@ -2,6 +2,7 @@
 
 import base64
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
@@ -10,6 +11,11 @@ import pydantic_core
 from pydantic import ValidationError
 
 from ontology.errors import brief
+
+_BOOLEANS = {
+    **dict.fromkeys(["true", "yes", "y", "t", "1", "1.0", "on", "wahr", "vrai", "ja"], True),
+    **dict.fromkeys(["false", "no", "n", "f", "0", "0.0", "off", "falsch", "faux", "nein"], False),
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,6 +50,13 @@ def as_text(value: Any) -> str:
         return value
     encoded = to_wire(value).decode()
     return encoded[1:-1] if encoded.startswith('"') else encoded
+
+
+def read_boolean(given: object) -> bool:
+    """Return what a word such as "yes" or "False" means. Raise `ValueError` if it is neither."""
+    with suppress(KeyError):
+        return _BOOLEANS[str(given).lower()]
+    raise ValueError("it is neither true nor false")
 
 
 def wire_fallback(value: Any) -> Any:

@@ -11,8 +11,8 @@ from typing import Any
 from pydantic_core import from_json
 
 from ontology.errors import InvalidValue
-from ontology.query.predicates import And, Compare, IsNull, Or, Predicate
-from ontology.query.select import Ordering
+from ontology.query.predicates import And, Compare, CompareFolded, IsNull, Or, Predicate
+from ontology.query.select import FoldedOrdering, Ordering
 from ontology.schema.model import TypeSchema
 from ontology.values import identity_in, rid_of, to_wire
 
@@ -51,13 +51,14 @@ def after_token(token: str, type_schema: TypeSchema, order: tuple[Ordering, ...]
             continue
         subject = type_schema.property_named(ordering.property)
         value = subject.operand(value)
-        later: Predicate = Compare(
+        compare = CompareFolded if isinstance(ordering, FoldedOrdering) else Compare
+        later: Predicate = compare(
             ordering.type, ordering.property, "lt" if ordering.descending else "gt", value
         )
         if subject.nullable:
             later = later | is_null
         alternatives.append(And((*ties, later)))
-        ties.append(Compare(ordering.type, ordering.property, "eq", value))
+        ties.append(compare(ordering.type, ordering.property, "eq", value))
     return Or(tuple(alternatives))
 
 

@@ -8,6 +8,7 @@ from typing import Any, assert_never
 
 from ontology.query import predicates as nodes
 from ontology.query import words
+from ontology.query.folding import folded
 from ontology.query.patterns import fits, portable
 
 
@@ -40,6 +41,9 @@ def _passes(test: nodes.PropertyTest, value: Any) -> bool:
             return False
         case nodes.Compare():
             return bool(getattr(operator, test.operator)(_as_stored(value), _as_stored(test.value)))
+        case nodes.CompareFolded():
+            compare = getattr(operator, test.operator)
+            return any(compare(folded(str(_as_stored(x))), folded(test.value)) for x in texts)
         case nodes.In():
             return value in test.values
         case nodes.Contains():

@@ -114,6 +114,20 @@ class Matches(Condition):
 
 
 @dataclass(frozen=True)
+class CompareFolded(Condition):
+    """Matches where a value's text compares with `value`, or contains it, once both are folded.
+
+    An array matches if one of its elements does. `ontology.query.folding` defines the folding.
+    """
+
+    type: str
+    property: str
+    operator: Operator | Literal["contains"]
+    value: str
+    node: Literal["compare_folded"] = "compare_folded"
+
+
+@dataclass(frozen=True)
 class Reached(Condition):
     """Matches the objects that `link` leads to from the objects of `type` that match `where`."""
 
@@ -183,7 +197,7 @@ class Not(Condition):
     node: Literal["not"] = "not"
 
 
-PropertyTest = Compare | IsNull | In | Contains | StartsWith | HasWords | Matches
+PropertyTest = Compare | CompareFolded | IsNull | In | Contains | StartsWith | HasWords | Matches
 Predicate = Annotated[PropertyTest | Reached | And | Or | Not, Field(discriminator="node")]
 EVERYTHING = And(())
 Junction = TypeVar("Junction", And, Or)

@@ -15,6 +15,11 @@ class Ordering:
 
 
 @dataclass(frozen=True)
+class FoldedOrdering(Ordering):
+    """An order by a text property that ignores case and accents. No index serves it."""
+
+
+@dataclass(frozen=True)
 class Select:
     """A request for the objects of a type that match a filter. The key breaks ties in order."""
 

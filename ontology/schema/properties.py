@@ -13,7 +13,7 @@ from sqlalchemy import Column
 from ontology.errors import InvalidValue, brief
 from ontology.schema.kinds import FLOAT, INTEGER, TEXT, Kind
 from ontology.schema.names import camel_case
-from ontology.values import NewKey, as_text
+from ontology.values import NewKey, as_text, read_boolean
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,10 @@ class Property:
 
     def parse_text(self, text: str) -> Any:
         """Parse text from a URL, a form or a command line as a value to compare this with."""
-        if self.kind.family in ("integer", "float", "boolean"):
+        if self.kind.family == "boolean":
+            with suppress(ValueError):
+                return read_boolean(text)
+        if self.kind.family in ("integer", "float"):
             with suppress(ValueError):
                 return self.operand(from_json(text, allow_inf_nan=False))
         choices = (each for each in self.kind.choices if as_text(each) == text)

@@ -1,40 +1,29 @@
 """Renders the table of a type's objects. It never counts them, so a million load quickly."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from functools import reduce
-from operator import or_
 from typing import Annotated, Any
 from urllib.parse import unquote
 
 from fastapi import APIRouter, Query, Response
 from pydantic import AfterValidator, BaseModel
 
+from functions.serve.console.filters import TESTS, filter_on, filter_on_any
+from functions.serve.console.searching import searched
 from functions.serve.console.templating import PAGE_SIZE
 from functions.serve.console.visitor import Visiting, Visitor
 from functions.serve.routing import Segment, in_read_pool
 from ontology.client.linked import linked_set
 from ontology.client.object_set import ObjectSet
 from ontology.client.paging import Page
-from ontology.errors import InvalidValue, OntologyError, no_such
+from ontology.errors import OntologyError
 from ontology.notices import collecting_notices
+from ontology.query.folding import folded
 from ontology.query.predicates import Predicate
-from ontology.query.references import PropertyReference
-from ontology.query.select import Ordering
-from ontology.query.words import words_in
+from ontology.query.select import FoldedOrdering, Ordering
 from ontology.schema.model import TypeSchema
 from ontology.schema.properties import Property
 from ontology.store.search.file_text import Snippet
 
 router = APIRouter(prefix="/objects")
-
-_COMPARISONS: dict[str, Callable[[PropertyReference, Any], Predicate]] = {
-    "is": PropertyReference.__eq__,
-    "is not": PropertyReference.__ne__,
-    "is at least": PropertyReference.__ge__,
-    "is at most": PropertyReference.__le__,
-}
-_TESTS = [*_COMPARISONS, "has the words", "is empty", "is not empty"]
 
 
 class View(BaseModel):
@@ -82,7 +71,7 @@ def table_page(visitor: Visitor, objects: ObjectSet, view: View, **context: Any)
     snippets = {}
     try:
         with collecting_notices() as notices:
-            page = _narrowed(visitor, objects, view).page(PAGE_SIZE, view.after)
+            page = _page_of(visitor, objects, view)
         snippets = _snippets(visitor, type_schema, page, view)
     except OntologyError as error:
         problem = str(error)
@@ -93,7 +82,7 @@ def table_page(visitor: Visitor, objects: ObjectSet, view: View, **context: Any)
         columns=columns_of(visitor, type_schema),
         page=page,
         view=view,
-        tests=_TESTS,
+        tests=TESTS,
         problem=problem,
         notices=[(heading, files) for heading, *files in (x.split("\n- ") for x in notices)],
         snippets=snippets,
@@ -106,37 +95,26 @@ def columns_of(visitor: Visitor, type_schema: TypeSchema) -> list[Property]:
     return sorted(visitor.properties(type_schema).values(), key=lambda x: x is not type_schema.key)
 
 
-def _narrowed(visitor: Visitor, objects: ObjectSet, view: View) -> ObjectSet:
-    """Return the objects searched, filtered and sorted as the view says."""
+def _page_of(visitor: Visitor, objects: ObjectSet, view: View) -> Page:
+    """Return a page of the objects, searched, filtered and sorted as the view says."""
     type_schema = objects._type
-    if words := view.search.strip():
-        objects = objects.where(
-            _search_condition(words, type_schema, columns_of(visitor, type_schema))
-        )
-    if view.property:
-        objects = objects.where(
-            _filter_condition(visitor.property_named(type_schema, view.property), view)
-        )
+    objects = searched(visitor, objects, view.search).where(_condition(visitor, type_schema, view))
     if view.sort:
-        subject = visitor.property_named(
-            type_schema, view.sort.removeprefix("-")
-        ).check_comparable()
-        objects = objects.order_by(Ordering(type_schema.name, subject.name, view.sort[0] == "-"))
-    return objects
+        subject = visitor.property_named(type_schema, view.sort.removeprefix("-"))
+        ordering = FoldedOrdering if subject.kind.family == "text" else Ordering
+        objects = objects.order_by(ordering(type_schema.name, subject.name, view.sort[0] == "-"))
+    page = objects.page(PAGE_SIZE, view.after)
+    is_whole = not (view.after or page.next_page_token)
+    if is_whole and not view.sort and type_schema.key.kind.family == "text":
+        # A longer table keeps the order of its key's index, which makes its first page quick.
+        page.data.sort(key=lambda each: folded(each.get_primary_key()))
+    return page
 
 
-def _search_condition(words: str, type_schema: TypeSchema, columns: list[Property]) -> Predicate:
-    """Return the condition that these words are the key, or occur in a text or in a file."""
-    key = PropertyReference(type_schema.key)
-    keys = []
-    with suppress(InvalidValue):
-        keys.append(type_schema.key.parse_text(words))
-    texts = [PropertyReference(each) for each in columns if each.kind.family == "text"]
-    files = [PropertyReference(each) for each in columns if each.kind.family == "media"]
-    matches = [each.contains_all_terms_in_order_prefix_last_term([words]) for each in texts + files]
-    if len(words_in([words])) > 1:  # In a whole document, people expect any order to do.
-        matches += [each.contains_all_terms([words]) for each in files]
-    return reduce(or_, matches, key.in_(keys))
+def _condition(visitor: Visitor, type_schema: TypeSchema, view: View) -> Predicate:
+    if view.property:
+        return filter_on(visitor.property_named(type_schema, view.property), view.test, view.value)
+    return filter_on_any(columns_of(visitor, type_schema), view.test, view.value)
 
 
 def _snippets(
@@ -150,18 +128,3 @@ def _snippets(
     names = [each.name for each in columns_of(visitor, type_schema) if each.kind.family == "media"]
     files = (getattr(each, name) for each in page.data for name in names)
     return file_search.snippets({each.file.sha256 for each in files if each}, typed)
-
-
-def _filter_condition(subject: Property, view: View) -> Predicate:
-    """Return the condition for the view's filter on this property."""
-    reference = PropertyReference(subject)
-    match view.test:
-        case "is empty":
-            return reference.is_null()
-        case "is not empty":
-            return ~reference.is_null()
-        case "has the words":
-            return reference.contains_all_terms([view.value])
-        case test if test in _COMPARISONS:
-            return _COMPARISONS[test](reference, subject.parse_text(view.value))
-    raise InvalidValue(no_such("A filter", "test", view.test, _TESTS))

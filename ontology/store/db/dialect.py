@@ -230,6 +230,14 @@ class Dialect(ABC):
         """Return the condition that the whole text matches a portable regular expression."""
 
     @abstractmethod
+    def folded(self, value: Expression) -> Expression:
+        """Return a value's text as `folding.folded` gives it, to be compared by code point."""
+
+    @abstractmethod
+    def contains_folded(self, value: Expression, part: str) -> Clause:
+        """Return the condition that a value's folded text contains `part`, which is folded."""
+
+    @abstractmethod
     def rounded_down(self, subject: Property, width: float) -> Expression:
         """Return the number rounded down to a multiple of `width`."""
 

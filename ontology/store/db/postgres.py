@@ -3,6 +3,7 @@
 import errno
 import os
 import subprocess
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
@@ -16,6 +17,7 @@ from pydantic_core import from_json
 from sqlalchemy.types import TypeEngine
 
 from ontology.errors import InvalidEdits, InvalidValue, StorageError
+from ontology.query import folding
 from ontology.query.aggregation import SECONDS_IN, Period
 from ontology.schema.properties import Property
 from ontology.store.db.dialect import (
@@ -268,6 +270,15 @@ class Postgres(Dialect):
     def fits(self, text: Expression, pattern: str) -> Clause:
         return text.regexp_match(raw(f"^(?:{pattern})$"))
 
+    def folded(self, value: Expression) -> Expression:
+        return _folded(value, folding.replacements())
+
+    def contains_folded(self, value: Expression, part: str) -> Clause:
+        # `translate` goes through its whole table for each letter, so it gets only what matters.
+        letters = set(unicodedata.normalize("NFD", part))
+        needed = {old: new for old, new in folding.replacements().items() if letters & set(new)}
+        return sa.func.strpos(_folded(value, needed), raw(part)) > 0
+
     def rounded_down(self, subject: Property, width: float) -> Expression:
         column = raw(subject.column)
         if subject.kind.family == "float":
@@ -299,6 +310,20 @@ class Postgres(Dialect):
         if (sequence := connection.scalar(_SEQUENCE, given)) is None:
             raise InvalidEdits(f"The database generates no value for {key}. Give create() a key.")
         return str(sequence)
+
+
+def _folded(value: Expression, replacements: dict[str, str]) -> Expression:
+    """Return SQL that takes the steps of `folding.folded`, and skips them for ASCII text."""
+    text = sa.cast(value, sa.Text).collate("C")
+    decomposed = sa.func.normalize(text, sa.literal_column("NFKD"))
+    plain = sa.func.lower(sa.func.regexp_replace(decomposed, folding.IGNORED, "", "g"))
+    singles = {old: new for old, new in replacements.items() if len(new) == 1 and not old.isascii()}
+    plain = sa.func.translate(plain, "".join(singles), "".join(singles.values()))
+    for old, new in replacements.items():
+        if len(new) > 1:
+            plain = sa.func.replace(plain, old, new)
+    is_ascii = sa.func.octet_length(text) == sa.func.length(text)
+    return raw(sa.case((is_ascii, sa.func.lower(text)), else_=sa.func.normalize(plain)))
 
 
 def _fits(subject: Property, value: object) -> bool:

@@ -265,6 +265,18 @@ class Sqlite(Dialect):
     def fits(self, text: Expression, pattern: str) -> Clause:
         return sa.func.ontofn_fits(pattern, text, type_=sa.Boolean)
 
+    def folded(self, value: Expression) -> Expression:
+        text = sa.cast(value, sa.Text)
+        is_ascii = sa.func.length(text) == sa.func.length(sa.cast(text, sa.LargeBinary))
+        # Calling Python for every row would take several times as long.
+        plain = sa.case(
+            (is_ascii | text.is_(None), sa.func.lower(text)), else_=sa.func.ontofn_folded(text)
+        )
+        return raw(plain).collate("BINARY")
+
+    def contains_folded(self, value: Expression, part: str) -> Clause:
+        return sa.func.instr(self.folded(value), raw(part)) > 0
+
     def rounded_down(self, subject: Property, width: float) -> Expression:
         return sa.func.ontofn_round_down(raw(subject.column), raw(width))
 

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from decimal import MAX_PREC, Context, Decimal
 
 from ontology.query.aggregation import SECONDS_IN
+from ontology.query.folding import folded
 from ontology.query.patterns import fits
 
 _EXACT = Context(prec=MAX_PREC)
@@ -21,6 +22,7 @@ def install(connection: sqlite3.Connection) -> None:
     connection.create_aggregate("ontofn_percentile", 2, _Percentile)  # type: ignore[arg-type]
     connection.create_function("ontofn_fits", 2, fits, deterministic=True)
     connection.create_function("ontofn_float", 1, float.fromhex, deterministic=True)
+    connection.create_function("ontofn_folded", 1, folded, deterministic=True)
     connection.create_function("ontofn_instant", 1, _instant, deterministic=True)
     connection.create_function("ontofn_round_down", 2, _round_down, deterministic=True)
     connection.create_function("ontofn_period", 3, _period_start, deterministic=True)

@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from typing import Any, assert_never
 
 import sqlalchemy as sa
@@ -11,11 +12,13 @@ import sqlalchemy as sa
 from ontology.errors import InvalidValue, LimitExceeded, ProjectError
 from ontology.query import predicates as nodes
 from ontology.query import words
+from ontology.query.folding import folded
 from ontology.query.limits import checked_size
 from ontology.query.patterns import portable
-from ontology.query.select import Ordering, Select
+from ontology.query.select import FoldedOrdering, Ordering, Select
 from ontology.query.simplify import simplified
 from ontology.schema.access import NOTHING, OWNER, Access
+from ontology.schema.kinds import TEXT
 from ontology.schema.model import Schema, TypeSchema
 from ontology.schema.properties import Property
 from ontology.store.db.dialect import Clause, Dialect, Expression, raw
@@ -145,9 +148,17 @@ class Compiler:
         table = self.schema.types[array.owner].table
         return sa.exists().where(check(self._dialect.elements(array))).correlate(table)
 
+    def _of_any_value(self, subject: Property, check: Callable[[Expression], Clause]) -> Clause:
+        """Return the clause for the objects whose value, or an element of it, passes `check`."""
+        is_array = subject.kind.family == "array"
+        return self._any_element(subject, check) if is_array else check(raw(subject.column))
+
     def _ordering(self, ordering: Ordering, type_schema: TypeSchema) -> Expression:
         subject = self.subject(ordering, type_schema).check_comparable()
-        expression = self._dialect.sortable(subject)
+        if isinstance(ordering, FoldedOrdering):
+            expression = self._dialect.folded(subject.column)
+        else:
+            expression = self._dialect.sortable(subject)
         directed = expression.desc() if ordering.descending else expression.asc()
         return directed.nulls_last() if subject.nullable else directed
 
@@ -167,6 +178,8 @@ class Compiler:
                 operand = self._bound(dialect.literal(subject, subject.operand(value)))
                 clause: Clause = getattr(operator, name)(side, operand)
                 return clause
+            case nodes.CompareFolded():
+                return self._folded_test(test, subject)
             case nodes.Contains(value=value):
                 wanted = dialect.element_literal(subject, subject.element().operand(value))
                 return self._any_element(subject, lambda element: element == self._bound(wanted))
@@ -176,6 +189,22 @@ class Compiler:
                 return self._text_test(test, subject)
             case _:
                 assert_never(test)
+
+    def _folded_test(self, test: nodes.CompareFolded, subject: Property) -> Clause:
+        """Return the clause for a test of a value's folded text, or of any element's."""
+        if subject.kind.family != "array":
+            subject.check_comparable()
+        wanted = folded(replace(subject, kind=TEXT).operand(test.value))
+
+        def check(value: Expression) -> Clause:
+            if test.operator == "contains":
+                return self._dialect.contains_folded(value, wanted)
+            clause: Clause = getattr(operator, test.operator)(
+                self._dialect.folded(value), raw(wanted)
+            )
+            return clause
+
+        return self._of_any_value(subject, check)
 
     def _file_test(self, test: nodes.HasWords, subject: Property) -> Clause:
         """Return the clause for a search of files, which has been answered beforehand."""
@@ -191,11 +220,7 @@ class Compiler:
         self, test: nodes.StartsWith | nodes.HasWords | nodes.Matches, subject: Property
     ) -> Clause:
         """Return the clause for a search of a text, or of any element of an array of texts."""
-
-        def holds(check: Callable[[Expression], Clause]) -> Clause:
-            is_array = subject.kind.family == "array"
-            return self._any_element(subject, check) if is_array else check(raw(subject.column))
-
+        holds = partial(self._of_any_value, subject)
         if isinstance(test, nodes.StartsWith):
             prefix = subject.text().operand(test.prefix)
             wanted = self._bound(raw(prefix))

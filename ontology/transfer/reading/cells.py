@@ -14,11 +14,8 @@ from ontology.transfer.reading.conventions import Convention, Readings
 from ontology.transfer.reading.dates import has_short_year, read_datetime
 from ontology.transfer.reading.numbers import CURRENCY, read_number
 from ontology.transfer.reading.table import ABSENT, BrokenCell, Column, ReadingOptions, Table
+from ontology.values import read_boolean
 
-_BOOLEANS = {
-    **dict.fromkeys(["true", "yes", "y", "t", "1", "1.0", "on", "wahr", "vrai", "ja"], True),
-    **dict.fromkeys(["false", "no", "n", "f", "0", "0.0", "off", "falsch", "faux", "nein"], False),
-}
 _LIKELY_NULLS = {"na", "n/a", "nan", "null", "none", "nil", "-", "--", "?", r"\n", "tbd", "\u2014"}
 
 
@@ -96,7 +93,7 @@ def _reader_for(kind: Kind) -> Callable[[Any], Any]:
     readers: dict[str, Callable[[Any], Any]] = {
         "date": read_datetime,
         "timestamp": read_datetime,
-        "boolean": _boolean,
+        "boolean": read_boolean,
         "enum": partial(_choice, kind),
         "array": _structure,
         "struct": _structure,
@@ -112,12 +109,6 @@ def _text(cell: Any) -> str:
     if isinstance(cell, bool | list | dict):
         return json.dumps(cell, ensure_ascii=False, default=str)
     return str(cell)
-
-
-def _boolean(cell: object) -> bool:
-    with suppress(KeyError):
-        return _BOOLEANS[str(cell).lower()]
-    raise ValueError("it is neither true nor false")
 
 
 def _choice(kind: Kind, cell: object) -> object:
