@@ -207,7 +207,7 @@ def test_a_table_searches_filters_sorts_and_pages(firm, visit):
     assert keys() == ["c-59", "c-58"]
     page.get_by_label("Value").fill("much")
     press(page, "Filter")
-    assert "cannot take str 'much'" in text(page)
+    assert "margin holds numbers" in text(page)
     page.goto(f"{firm.url}/objects/Customer?search=acme+trad")
     assert keys() == ["acme"]
 
