@@ -27,6 +27,7 @@ requirements:
     - diff-match-patch >=20241021
     - docstring_parser >=0.16
     - formulon ==0.18.0
+    - httpx2 >=2.10
     - jinja2 >=3.1.6
     - lxml >=5.3
     - mammoth >=1.8,<2

@@ -3,6 +3,7 @@
 import atexit
 import warnings
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -26,6 +27,7 @@ from ontology.store.media.blob_stores import blob_store_at
 from ontology.store.store import Store
 
 if TYPE_CHECKING:
+    from functions.notifications.senders import Senders
     from functions.sync.disk.live_folders import LiveFolder
     from functions.sync.idle import InStep
 
@@ -68,6 +70,7 @@ class Runtime:
             if scratch
             else Database(url, config.manage_schema, blob_store_at(media))
         )
+        self.senders = None if scratch else self._start_senders()
         atexit.register(self.close)
         if config.sandbox.backend == "none":
             warnings.warn(
@@ -84,10 +87,19 @@ class Runtime:
     def close(self) -> None:
         self.closed = True
         atexit.unregister(self.close)
-        try:
-            self.sandbox.close()
-        finally:
-            self.store.close()
+        with closing(self.store), closing(self.sandbox):
+            if self.senders:
+                self.senders.close()
+
+    def _start_senders(self) -> "Senders | None":
+        """Start sending notifications. Without receivers, their code is not imported."""
+        if not self.config.notify:
+            return None
+        from functions.notifications.senders import Senders
+
+        senders = Senders(self.config.notify, self.store.database)
+        self.store.notifier = senders.notifier
+        return senders
 
     def _live_folders(self, loaded: FolderCode) -> dict[str, "LiveFolder"]:
         """Return the live folders by their type's name. Without any, their code is not imported."""

@@ -67,11 +67,14 @@ class BatchRunner:
         options = replace(options, summary=None)  # It is stored once, with the batch.
         if ray is None:
             count = workers or min(os.cpu_count() or 1, _MOST_DEFAULT_WORKERS)
-            return _run(batch, count, partial(self._in_threads, count, options), options)
-        from functions.batches.ray_cluster import connected
+            receipt = _run(batch, count, partial(self._in_threads, count, options), options)
+        else:
+            from functions.batches.ray_cluster import connected
 
-        with connected(ray, self.reopen, workers) as cluster:
-            return _run(batch, cluster.size, cluster.execute, options)
+            with connected(ray, self.reopen, workers) as cluster:
+                receipt = _run(batch, cluster.size, cluster.execute, options)
+        self.runner.store.notifier.for_batch(batch.id).end_group()
+        return receipt
 
     def apply_chunk(
         self,
@@ -91,7 +94,8 @@ class BatchRunner:
             suppress(Cancelled),
         ):
             reusing = replace(self.runner.inspector, sandbox=inspector, workers=1)
-            runner = replace(self.runner, sandbox=worker, inspector=reusing)
+            store = self.runner.store.notifying(self.runner.store.notifier.for_batch(batch.id))
+            runner = replace(self.runner, sandbox=worker, inspector=reusing, store=store)
             open_items = batch.open_items(positions)
             count_done(len(positions) - len(open_items))
             for item in open_items:

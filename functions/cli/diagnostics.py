@@ -52,6 +52,7 @@ def findings(options: Options) -> Iterator[Finding]:
         yield finding
         if project:
             yield from _check_live_folders(project, options)
+            yield from _check_receivers(project, options)
             sandbox = project.runtime.sandbox
         else:
             sandbox = resources.enter_context(closing(sandbox_for("auto", Setup())))
@@ -99,6 +100,18 @@ def _check_live_folders(project: Project, options: Options) -> Iterator[Finding]
             left = f"{conflicts} and {len(status.waiting):,} waiting"
             when = f"{status.synced_at:%Y-%m-%d %H:%M} UTC"
             yield Finding("Live folder", "ok", f"{name}: synced at {when}, with {left}")
+
+
+def _check_receivers(project: Project, options: Options) -> Iterator[Finding]:
+    """Say whether each receiver of notifications is set up, and why any wait for it."""
+    if not project.runtime.senders or options.user not in (None, "owner"):
+        return
+    for sender in project.runtime.senders.all:
+        name = sender.receiver.name
+        if problem := sender.problem():
+            yield Finding("Notifications", "failed", f"{name}: {problem}")
+        else:
+            yield Finding("Notifications", "ok", f"{name}: no failed notification waits")
 
 
 def _check_sandbox(sandbox: SandboxBackend) -> Iterator[Finding]:

@@ -5,10 +5,11 @@ import re
 import tomllib
 import typing
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import sqlalchemy as sa
 from pydantic import (
+    AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
@@ -16,6 +17,7 @@ from pydantic import (
     PositiveInt,
     ValidationError,
     field_validator,
+    model_validator,
 )
 from pydantic_core import ErrorDetails
 
@@ -27,6 +29,20 @@ from ontology.uploads import UploadLimits
 OWNER = "owner"
 
 ModuleName = Annotated[str, Field(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)*$")]
+
+
+def is_web_address(text: str) -> bool:
+    return re.fullmatch(r"https?://[^\s/]\S*", text) is not None
+
+
+def _check_variable_name(name: str) -> str:
+    # The value may be the secret itself, so the message does not repeat it.
+    if not name.isidentifier() or name.startswith("whsec_"):
+        raise ValueError("give the name of an environment variable, and not its value")
+    return name
+
+
+VariableName = Annotated[str, AfterValidator(_check_variable_name)]
 
 
 class _Section(BaseModel):
@@ -79,6 +95,34 @@ class FolderSettings(_Section):
     allow_executable: list[str] = []
 
 
+class NotifySettings(_Section):
+    """A `[[notify]]` table: a webhook, and the events that are posted to it."""
+
+    url: str | None = None
+    url_env: VariableName | None = None
+    secret_env: VariableName | None = None
+    console_url: str | None = None
+    on: list[Literal["proposed", "applied", "rejected", "conflict"]] = [
+        "proposed",
+        "applied",
+        "rejected",
+        "conflict",
+    ]
+
+    @field_validator("url", "console_url")
+    @classmethod
+    def _check_address(cls, url: str) -> str:
+        if not is_web_address(url):
+            raise ValueError("the address must start with https:// or http://, and have no spaces")
+        return url
+
+    @model_validator(mode="after")
+    def _check_one_address(self) -> Self:
+        if (self.url is None) == (self.url_env is None):
+            raise ValueError("give either `url`, or `url_env` for the variable that holds it")
+        return self
+
+
 class UserSettings(_Section):
     """A `[users.NAME]` table: a user's roles, and the attributes that grants can refer to."""
 
@@ -119,6 +163,7 @@ class Config(CodeSettings):
     functions: dict[str, FunctionSettings] = {}
     actions: dict[str, ActionSettings] = {}
     folders: dict[str, FolderSettings] = {}
+    notify: list[NotifySettings] = []
     users: dict[str, UserSettings] = {}
     dependencies: dict[str, DependencySettings] = {}
     sandbox: SandboxSettings = SandboxSettings()
@@ -127,7 +172,9 @@ class Config(CodeSettings):
     @classmethod
     def _refuse_owner_name(cls, users: dict[str, UserSettings]) -> dict[str, UserSettings]:
         if any(OWNER in (name, *each.roles) for name, each in users.items()):
-            raise ValueError(f"{OWNER!r} means whoever holds the folder, and is no user or role")
+            raise ValueError(
+                f"{OWNER!r} means whoever holds the folder, and is no user or role. Rename it"
+            )
         return users
 
     def user_named(self, name: str | None) -> User | None:
@@ -218,7 +265,9 @@ def _explain(fault: ErrorDetails) -> str:
     if fault["type"] == "string_pattern_mismatch":
         return f"{brief(fault['input'])} is not a module's name. Write it as `import` takes it."
     if fault["type"] == "value_error":
-        return f"In `{dotted}`, {fault['ctx']['error']}. Rename it."
+        return f"In `{dotted}`, {fault['ctx']['error']}."
+    if dotted == "notify":
+        return "Write [[notify]], with two pairs of brackets, above each receiver's settings."
     if fault["type"] != "extra_forbidden":
         return f"`{dotted}` cannot be {brief(fault['input'])}. {fault['msg']}."
     owner = f"[{'.'.join(parents)}]" if parents else "The top level"
@@ -229,10 +278,8 @@ def _section_at(path: list[str]) -> type[_Section]:
     """Return the model of the table that these keys lead to."""
     section: Any = Config
     for step in path:
-        is_table_of_names = typing.get_origin(section) is dict
-        section = (
-            typing.get_args(section)[1]
-            if is_table_of_names
-            else section.model_fields[step].annotation
-        )
+        if typing.get_origin(section) in (dict, list):
+            section = typing.get_args(section)[-1]
+        else:
+            section = section.model_fields[step].annotation
     return section  # type: ignore[no-any-return]

@@ -15,9 +15,11 @@ from functions.sync.binding import (
 )
 from functions.sync.disk.folder import MARKER
 from functions.sync.disk.live_folders import LiveFolder
+from ontology.history.folder_sync import SYNC
 from ontology.media import File
 from ontology.plan import Plan
 from ontology.store.media.blobs import check_blobs
+from ontology.store.records.events import Event
 from ontology.store.records.sync_bases import Base, forget_bases, write_bases
 from ontology.store.records.sync_conflicts import (
     StoredConflict,
@@ -90,9 +92,18 @@ class Recorder:
         """Take back the announcements of pushes that were not made."""
         self._write(lambda connection: write_bases(connection, self.live.type, bases))
 
-    def add_conflict(self, conflict: StoredConflict, uploads: Iterable[Upload]) -> None:
+    def add_conflict(
+        self, conflict: StoredConflict, uploads: Iterable[Upload], *, is_new: bool
+    ) -> None:
         """Store a conflict, with the folder's version of its file."""
-        self._write(lambda connection: add_conflict(connection, self.live.type, conflict), uploads)
+
+        def write(connection: sa.Connection) -> None:
+            add_conflict(connection, self.live.type, conflict)
+            if is_new:
+                event = Event("conflict", SYNC, types=[self.live.type], counts={"conflict": 1})
+                self.store.notifier.add(connection, event)
+
+        self._write(write, uploads)
 
     def _bindings(self) -> tuple[Binding | None, Marker | None, Binding]:
         """Return what the database holds, what the folder holds, and what would be bound now."""
@@ -132,6 +143,8 @@ class Recorder:
             self.lease.renew(connection)
             write(connection)
             write_binding(connection, self.live.type, binding)
+            if plans:
+                self.store.notifier.add(connection, _synced(plans))
 
         receipts = self.store.commit_all(plans, also)
         self._binding = binding
@@ -146,3 +159,9 @@ class Recorder:
             write(connection)
 
         self.store.keep(list(uploads), also)
+
+
+def _synced(plans: Sequence[Plan]) -> Event:
+    """Return the event of a sync's transaction. A merged file is in two plans, and counts once."""
+    changes = {change.target: change for plan in plans for change in plan.changes}
+    return Event.of_plan("applied", Plan(SYNC, [*changes.values()]), None, None)

@@ -129,7 +129,8 @@ class Round:
         )
         self.conflicts[state.path] = replace(conflict, since=known.since) if known else conflict
         if self.recorder and conflict != known:
-            self.recorder.add_conflict(self.conflicts[state.path], reader.uploads.own.values())
+            uploads = reader.uploads.own.values()
+            self.recorder.add_conflict(self.conflicts[state.path], uploads, is_new=not known)
 
     def note_left_out(self, scan: Scan) -> None:
         """Record the files that a scan of the whole folder has skipped, or that must wait."""

@@ -124,8 +124,9 @@ class Syncer:
         return round_
 
     def _round(self, live: LiveFolder, progress: Progress) -> tuple[Round, Recorder]:
-        recorder = Recorder(self.store, live, Lease(live.type))
-        return Round(self.store, live, self.inspector, recorder, progress), recorder
+        store = self.store.notifying(self.store.notifier.for_group(f"sync of {live.type}"))
+        recorder = Recorder(store, live, Lease(live.type))
+        return Round(store, live, self.inspector, recorder, progress), recorder
 
     def _sync_folder(
         self, round_: Round, recorder: Recorder, confirm_deletions: bool, rebind: bool

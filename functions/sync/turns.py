@@ -54,6 +54,7 @@ class Turn:
             if not is_released:
                 with suppress(OntologyError):  # The lease runs out by itself.
                     self._transaction(self.lease.release)
+            self.round_.store.notifier.end_group()
 
     def _work_until_released(self, work: Callable[[], None]) -> None:
         try:

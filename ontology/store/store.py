@@ -19,6 +19,7 @@ from ontology.store.db.opening import prepare
 from ontology.store.media.blobs import BlobWriter
 from ontology.store.media.staging import stage
 from ontology.store.read.reader import Reader
+from ontology.store.records.notifications import Notifier
 from ontology.store.search.file_search import FileSearch
 from ontology.store.search.file_text import Extractor
 from ontology.store.search.searches import searches_files
@@ -44,6 +45,7 @@ class Store:
         self.database = database
         self.check_plan: PlanCheck | None = None
         """A further rule for every plan, which is applied in the transaction that writes it."""
+        self.notifier = Notifier(database)
         self._limits = limits
         try:
             prepare(self.database, schema)
@@ -68,6 +70,12 @@ class Store:
         other.user = user
         other.database = self.database.redacting() if user else self.database
         other.live = other._reader(Uploads(self.live.uploads.limits), user)
+        return other
+
+    def notifying(self, notifier: Notifier) -> Self:
+        """Return the same store, whose commits queue their events through this notifier."""
+        other = copy(self)
+        other.notifier = notifier
         return other
 
     @contextmanager
@@ -161,7 +169,9 @@ class Store:
                     snapshot.index_searched_files(query)
 
     def _commit_of(self, plan: Plan, options: CommitOptions) -> Commit:
-        return Commit(self.database, self.reader_on, self.user, plan, options, self.check_plan)
+        return Commit(
+            self.database, self.reader_on, self.user, plan, options, self.notifier, self.check_plan
+        )
 
     def _reader(self, uploads: Uploads, user: User | None) -> Reader:
         return Reader(self.schema, self.database, uploads, user, self.file_search)

@@ -21,6 +21,8 @@ from ontology.store.planning.permissions import Permissions
 from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
 from ontology.store.records import history, proposals
+from ontology.store.records.events import Event, EventKind
+from ontology.store.records.notifications import Notifier
 from ontology.store.records.summaries import store_summary
 from ontology.values import NewKey
 
@@ -65,6 +67,7 @@ class Commit:
     user: User | None
     plan: Plan
     options: CommitOptions
+    notifier: Notifier
     check_plan: PlanCheck | None = None
 
     def rehearse(self) -> None:
@@ -94,6 +97,7 @@ class Commit:
             store_summary(connection, receipt.id, options.summary)
             if options.key:
                 options.key.spend(connection, receipt.id, plan)
+            self._notify(connection, receipt)
             if options.is_cancelled():
                 raise Cancelled("The call was cancelled, so nothing was changed.")
             self.database.commit(connection)
@@ -136,6 +140,15 @@ class Commit:
         self._check_reads_once_more(connection)
         shown = with_keys(plan, keys) if plan.concealed else whole
         return shown.receipt(id, "applied")
+
+    def _notify(self, connection: sa.Connection, receipt: Receipt) -> None:
+        kind: EventKind = "proposed" if receipt.status == "proposed" else "applied"
+        if not (receipt.id and self.notifier.wants(kind)):
+            return
+        event = Event.of_plan(kind, self.plan, receipt.id, _name(self.user))
+        if approval := self.options.approval:
+            event = event.decided(_name(approval.by))
+        self.notifier.add(connection, event)
 
     def _store_files(self, connection: sa.Connection) -> None:
         self._blob_writer.record(connection)

@@ -28,6 +28,7 @@ from ontology.store.media.blob_stores import BlobStore
 
 T = TypeVar("T")
 _ATTEMPTS = 8
+_AFTER_COMMIT = "ontofn_after_commit"
 
 
 class Contention(Conflict):
@@ -101,6 +102,12 @@ class Database:
                 "The connection to the database was lost during the commit, so this may or may not "
                 "have been applied. For an action, see `ontofn log`, or repeat it with its key."
             ) from None
+        for callback in connection.info.pop(_AFTER_COMMIT, ()):
+            callback()
+
+    def call_after_commit(self, connection: sa.Connection, callback: Callable[[], None]) -> None:
+        """Have the connection's next `commit` call this. A rollback does not cancel that."""
+        connection.info.setdefault(_AFTER_COMMIT, set()).add(callback)
 
     @contextmanager
     def changing_tables(self) -> Iterator[sa.Connection]:

@@ -246,6 +246,20 @@ def _complete_texts(_table: sa.Table, connection: sa.Connection, **_options: obj
     connection.execute(texts.insert().from_select(["sha256", "extractor"], unread))
 
 
+# Notifications that wait to be sent. Those with a `group` wait to be combined first.
+notifications = sa.Table(
+    "ontofn_notifications",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("receiver", sa.Text, nullable=False),
+    sa.Column("group", sa.Text),
+    sa.Column("event", sa.Text, nullable=False),
+    sa.Column("due", sa.Double, nullable=False),
+    sa.Column("attempts", sa.Integer, nullable=False),
+    sa.Column("failure", sa.Text),
+    sa.Index("ontofn_notifications_in_order", "group", "due"),
+)
+
 # The tables of live folders follow. In each, `type` names the folder's object type.
 sync_bindings = sa.Table(
     "ontofn_sync_bindings",

@@ -1,0 +1,1 @@
+"""Tells the receivers in `[[notify]]` of proposals, decisions, actions and conflicts."""
