@@ -15,12 +15,14 @@ from functions.actions.client_calls import ProjectCalls
 from functions.actions.diffs.listing import checked_page, list_changes
 from functions.actions.operations import CallAction, CommitPlan, Import, Operation, Undo
 from functions.actions.outcome import Outcome
+from functions.actions.refreshing import Refresher
 from functions.actions.rights import rights_in
 from functions.actions.rules import Rules
 from functions.actions.runner import Runner
 from functions.actions.single_action import SingleAction
 from functions.actions.submission import SubmitOptions
 from functions.argument_checks import checked_id, checked_name, checked_path, checked_type_name
+from functions.batches.refreshing import BatchRefresh
 from functions.batches.runner import BatchRunner
 from functions.batches.starting import BatchRequest, BatchSample
 from functions.batches.whole_batch import WholeBatch
@@ -74,6 +76,7 @@ class Project:
         outdated = runtime.outdated_proposals
         self.log = Log(self.store.live, rules.own_approvers, outdated.compared_anew)
         self.approver = Approver(self.store, runtime.config, whole, outdated)
+        self.refresher = Refresher(self.store, runtime.config, whole, self.open_log, self._run_as)
         self._runner = Runner(whole, self.catalog, rules, self.store, sandbox, runtime.inspector)
         reopen = partial(Project.open, self.folder, user=self.store.user_name)
         self.batch_runner = BatchRunner(self._runner, self._in_use, reopen)
@@ -268,6 +271,17 @@ class Project:
         """Reject a proposal, or a batch of them, with a reason for its submitter to read."""
         with self._in_use():
             self._recorded(id).reject(reason)
+
+    def refresh(self, id: str) -> Receipt:
+        """Run a stale proposal again as its submitter, and return the new proposal's receipt.
+
+        The old one is withdrawn, and nothing is applied. Of a batch, only the stale parts run.
+        Raise `Refused`, and leave it waiting, if it is not stale or its action now fails.
+        """
+        with self._in_use():
+            if batch := find_batch(self.store.database, checked_id(id)):
+                return BatchRefresh(batch, self.refresher).run()
+            return self.refresher.refresh(id)
 
     def preview_undo(self, id: str) -> Plan:
         """Return the plan that would take an action back. For a batch, it is only a sample."""
@@ -512,6 +526,13 @@ class Project:
         return type_schema.name, (
             primary_key.parse_text(key) if isinstance(key, str) else primary_key.accept(key)
         )
+
+    @contextmanager
+    def _run_as(self, name: str | None) -> Iterator[Runner]:
+        """Yield another user's runner, with their view of the project current in this thread."""
+        other = self.as_user(name)
+        with other._in_use():
+            yield other._runner
 
     @contextmanager
     def _in_use(self) -> Iterator[None]:

@@ -17,6 +17,7 @@ from ontology.values import NewKey, as_text
 
 Values = dict[str, Any]
 Status = Literal["applied", "proposed", "unchanged", "rejected", "incomplete"]
+DifferenceKind = Literal["added", "dropped", "values", "file", "overwrites"]
 Target = tuple[str, Any]
 """An object's type and key."""
 Names = Mapping[Target, Collection[str]]
@@ -79,6 +80,22 @@ def files_among(values: Values | None) -> dict[str, Media]:
 def files_in(changes: Iterable[Change]) -> list[Media]:
     """Return the files that the changes put on objects."""
     return [file for change in changes for file in files_among(change.after).values()]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One way in which a refreshed proposal differs from the one that it replaces."""
+
+    kind: DifferenceKind
+    """It is "added" or "dropped" if only the new or the old proposal has the change, "values" if it
+    sets other values, "file" if it makes other changes to a file, and "overwrites" if it sets the
+    same values in place of ones that have changed."""
+    old: Change | None
+    """The old proposal's change to the object or link."""
+    new: Change | None
+    """The new proposal's change to it."""
+    properties: list[str]
+    """The properties in which the two changes differ."""
 
 
 EASILY_MISSED_KINDS = ("visibility", "setting", "other")
@@ -242,6 +259,10 @@ class Plan:
     """For each change with values hidden from the user: the change as shown, and the whole one."""
     has_outdated_diffs: bool = field(default=False, repr=False, compare=False)
     """Whether it is a proposal of an earlier version, which did not compare files in full."""
+    calls: Sequence[str] | None = field(default=(), repr=False, compare=False)
+    """The exact parameters of each call, as JSON. None in a proposal of an earlier version."""
+    given_files: Sequence[Upload] = field(default=(), repr=False, compare=False)
+    """The uploads among those parameters. A proposal keeps them, so that it can be refreshed."""
 
     @classmethod
     def joined(cls, action: str, plans: Iterable["Plan"]) -> "Plan":
@@ -304,6 +325,10 @@ class Receipt:
     """What changed inside each file."""
     written: list[str] = field(default_factory=list, kw_only=True, compare=False)
     """The paths in live folders that were written or deleted. Any others have a warning."""
+    replaces: str | None = field(default=None, kw_only=True)
+    """If it comes of a refresh, the id of the stale proposal or batch."""
+    differences: list[Difference] = field(default_factory=list, kw_only=True)
+    """How it differs from that one. It is empty if it makes the same changes on the newer data."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from functions.actions.diffs.undoing import reverse_changes
 from functions.actions.notices import run_with_notices
 from functions.actions.outcome import Outcome
 from functions.actions.parameters import recorded_parameters
+from functions.actions.recorded_calls import uploads_in
 from functions.actions.repairs import Repairs
 from functions.actions.returned_edits import merge_edits, parse_edits, unreturned_warnings
 from functions.actions.rights import undo_warnings
@@ -73,7 +74,7 @@ class Runner:
         """Call a function and return its outcome. Any edits are checked, and then discarded."""
         function = self.catalog.function_named(name)
         with self.store.snapshot() as snapshot:
-            run = self._run(function, arguments, snapshot)
+            run = self._run(function, _encoded(function, arguments), snapshot)
             if run.report.failure and not run.result:
                 error = run.report.failure.as_error().after_printing(run.output)
                 if name != EXECUTE or not isinstance(error, FunctionFailed | LimitExceeded):
@@ -94,9 +95,10 @@ class Runner:
         output = ""
         warnings = []
         reports = []
+        calls = [_encoded(function, arguments) for arguments in requests]
         with self.store.recorded_snapshot() as snapshot:
-            for arguments in requests:
-                run = self._run(function, arguments, snapshot)
+            for encoded in calls:
+                run = self._run(function, encoded, snapshot)
                 output += run.output
                 with showing_output(output):
                     if run.report.failure:
@@ -110,8 +112,11 @@ class Runner:
                     self.rules.check_size(name, sum(map(len, edits_by_call)))
             with showing_output(output):
                 plan = self._checked_plan(name, merge_edits(edits_by_call), reports, snapshot)
+        recorded = [each.decode() for each in calls]
         return replace(
             plan,
+            calls=recorded,
+            given_files=uploads_in(recorded, snapshot),
             parameters=recorded_parameters(requests),
             code=_code_of(function, requests),
             output=output,
@@ -147,13 +152,10 @@ class Runner:
         self.rules.check_plan(plan)  # The seed of a new project or a test has no reviewer.
         return plan
 
-    def _run(self, function: Function, arguments: Arguments, snapshot: Reader) -> Run:
-        return run_with_notices(partial(self._invoke, function, arguments, snapshot), snapshot)
+    def _run(self, function: Function, encoded: bytes, snapshot: Reader) -> Run:
+        return run_with_notices(partial(self._invoke, function, encoded, snapshot), snapshot)
 
-    def _invoke(self, function: Function, arguments: Arguments, snapshot: Reader) -> Run:
-        if function.name in AGENT_TOOLS:
-            arguments = with_text_input(arguments)
-        encoded = function.encode_arguments(arguments)
+    def _invoke(self, function: Function, encoded: bytes, snapshot: Reader) -> Run:
         if self.rules.is_trusted(function.name):
             return self._run_in_host(function, encoded, snapshot)
         return self._run_confined(function, encoded, snapshot)
@@ -249,6 +251,13 @@ class Runner:
             yield f"Applying them would fail: {error}"
         else:
             yield from plan.warnings
+
+
+def _encoded(function: Function, arguments: Arguments) -> bytes:
+    """Return the arguments as the JSON from which the function's parameters are read."""
+    if function.name in AGENT_TOOLS:
+        arguments = with_text_input(arguments)
+    return function.encode_arguments(arguments)
 
 
 def _code_of(function: Function, requests: Sequence[Arguments]) -> str | None:

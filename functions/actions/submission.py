@@ -30,6 +30,8 @@ class SubmitOptions:
     idempotency_key: str | None = None
     propose: bool = False
     """Make a proposal, even if the operation needs no approval."""
+    fallback_approvers: Approvers = ((OWNER,),)
+    """Who must then approve it."""
     is_cancelled: Callable[[], bool] = lambda: False
     """Called before each commit. If it returns true, the commit is abandoned."""
     progress: Progress = ignore_progress
@@ -157,7 +159,7 @@ class _Submission:
     def _approvers(self, plan: Plan) -> Approvers:
         approvers = self.runner.rules.approvers(plan)
         if self.options.propose and not approvers:
-            approvers = [[OWNER]]
+            approvers = [list(roles) for roles in self.options.fallback_approvers]
         if plan.changes:
             self.runner.rules.check_approvable(approvers)
         return approvers

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from ontology.errors import counted, listing
 from ontology.media import Media
-from ontology.plan import Change, FileDiff, Plan, Receipt, Values
+from ontology.plan import Change, Difference, FileDiff, Plan, Receipt, Values
 from ontology.store.read.reader import Reader
 from ontology.store.records.proposals import Approvers, Status
 
@@ -45,6 +45,11 @@ class EntrySummary:
     """When it was proposed, or None if it was applied without review."""
     decided_at: datetime | None = field(default=None, kw_only=True)
     """When it was approved or rejected, or None if it has not been."""
+    is_withdrawn: bool = field(default=False, kw_only=True)
+    """Whether a refresh has withdrawn it. Its status is then "rejected"."""
+    replaced_by: str | None = field(default=None, kw_only=True)
+    """The id of the proposal or batch that its refresh made. A batch that has one may still wait,
+    with the parts that were not stale."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,10 @@ class Entry(EntrySummary):
     """The warnings of its plan."""
     diffs: list[FileDiff] | None = None
     """What it changes inside each file."""
+    replaces: str | None = None
+    """If it comes of a refresh, the id of the stale proposal or batch."""
+    differences: list[Difference] = field(default_factory=list)
+    """How it differs from that one, in what the reader may see."""
 
     def abridged(self) -> EntrySummary:
         """Return only the fields that a list of entries shows."""
@@ -91,6 +100,8 @@ class Entry(EntrySummary):
             warnings,
             self.output or "",
             self.diffs or [],
+            replaces=self.replaces,
+            differences=self.differences,
         )
 
 

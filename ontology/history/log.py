@@ -23,6 +23,7 @@ from ontology.history.folder_sync import (
     is_folder_sync,
 )
 from ontology.history.former_keys import ObjectKeys, keys_of
+from ontology.history.refreshes import with_predecessor, with_successor
 from ontology.history.staleness import why_stale
 from ontology.history.visibility import through_grants
 from ontology.notices import without_file_names
@@ -70,7 +71,7 @@ class Log:
                 f"There is no action or proposal {brief(id)}. `ontofn log` and `ontofn proposals` "
                 "list them."
             )
-        return entry
+        return with_predecessor(with_successor(entry, self.reader), self.reader)
 
     def shows(self, id: str) -> bool:
         """Return whether the user sees any change of this action or proposal."""
@@ -145,7 +146,7 @@ class Log:
             row = self._row(proposals, each)
             entry = self._as_stored._proposed(row) if row else self._as_stored._whole_batch(each)
             if entry and entry.status in statuses:
-                yield entry
+                yield with_successor(entry, self.reader)
 
     def whole_changes(self, id: str) -> list[Change] | None:
         """Return all of an action's changes, whatever the grants, or None if it is not applied."""

@@ -38,6 +38,7 @@ _OWN_TABLES = (
     tables.batches,
     tables.batch_items,
     tables.summaries,
+    tables.refreshes,
     tables.tokens,
     tables.sync_bindings,
     tables.sync_bases,

@@ -16,6 +16,7 @@ from ontology.store.db.tables import (
     changes,
     idempotency_keys,
     proposals,
+    refreshes,
     staged_uploads,
     summaries,
     sync_bases,
@@ -102,6 +103,9 @@ def _drop_history(connection: sa.Connection, before: datetime) -> tuple[int, int
     subjects = actions, proposals, batches
     orphaned = (~sa.exists().where(table.c.id == summaries.c.id) for table in subjects)
     connection.execute(summaries.delete().where(*orphaned))
+    ends = refreshes.c.id, refreshes.c.new_id
+    unlinked = [~sa.exists().where(table.c.id == end) for table in subjects for end in ends]
+    connection.execute(refreshes.delete().where(*unlinked))
     return dropped
 
 

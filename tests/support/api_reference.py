@@ -21,7 +21,7 @@ RETURNED_CLASSES = """
     ontology.client.object_set.ObjectSet ontology.client.paging.Page
     ontology.query.references.PropertyReference ontology.client.container.Edits
     ontology.client.container.TypeEdits ontology.plan.FileDiff ontology.plan.Passage
-    ontology.plan.FileProblem ontology.plan.FileChanges
+    ontology.plan.FileProblem ontology.plan.FileChanges ontology.plan.Difference
     ontology.transfer.exporting.Exported functions.sync.reports.SyncReport
     functions.sync.reports.SyncedFile functions.sync.reports.SyncConflict
 """.split()  # noqa: SIM905

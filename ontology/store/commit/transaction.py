@@ -206,7 +206,8 @@ class Commit:
 
     @cached_property
     def _blob_writer(self) -> BlobWriter:
-        return BlobWriter(self.database, self.plan.uploads)
+        given = self.plan.given_files if self.options.approvers else ()
+        return BlobWriter(self.database, [*self.plan.uploads, *given])
 
     @property
     def _checks_reads(self) -> bool:

@@ -139,6 +139,20 @@ summaries = sa.Table(
     sa.Column("summary", sa.Text, nullable=False),
 )
 
+# Each proposal that a refresh has withdrawn. `new_id` is null if nothing was left to propose.
+refreshes = sa.Table(
+    "ontofn_refreshes",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("batch", sa.Text),
+    sa.Column("new_id", sa.Text),
+    sa.Column("new_batch", sa.Text),
+    sa.Column("changes", sa.Text, nullable=False),  # Those in which the two proposals differ.
+    sa.Index("ontofn_refreshes_by_batch", "batch"),
+    sa.Index("ontofn_refreshes_by_new_id", "new_id"),
+    sa.Index("ontofn_refreshes_by_new_batch", "new_batch"),
+)
+
 tokens = sa.Table(
     "ontofn_tokens",
     metadata,

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -41,6 +41,9 @@ class _StoredPlan:
     diffs: list[FileDiff]
     has_full_diffs: bool = False
     """False in a proposal of an earlier version, which compared only text and cells."""
+    calls: list[str] | None = None
+    """None in a proposal of an earlier version, which kept only `parameters`."""
+    given_files: list[tuple[UploadSource, File]] = field(default_factory=list)
 
 
 _stored_plans = TypeAdapter(_StoredPlan)
@@ -63,7 +66,11 @@ def store_proposal(
         plan.code,
         plan.diffs,
         has_full_diffs=True,
+        calls=list(plan.calls or ()),
+        given_files=[(each.source, each.file) for each in plan.given_files],
     )
+    digests = {each.file.sha256 for each in files_in(plan.changes)}
+    digests |= {each.file.sha256 for each in plan.given_files}
     proposal_id = new_id()
     entry = proposals.insert().values(
         id=proposal_id,
@@ -72,7 +79,7 @@ def store_proposal(
         submitted_at=datetime.now(UTC),
         status="proposed",
         approvers=json.dumps(approvers),
-        files=json.dumps(sorted({each.file.sha256 for each in files_in(plan.changes)})),
+        files=json.dumps(sorted(digests)),
         plan=to_wire(stored).decode(),
     )
     connection.execute(entry)
@@ -90,6 +97,8 @@ def plan_from(row: sa.Row[Any], reader: Reader) -> Plan:
         automatic={changes[position].target: names for position, names in stored.automatic.items()},
         reads=stored.reads,
         has_outdated_diffs=not stored.has_full_diffs,
+        calls=stored.calls,
+        given_files=[reader.stored(file, source) for source, file in stored.given_files],
     ).with_diffs(stored.diffs)
 
 
@@ -101,6 +110,17 @@ def decide(
     Raise `Refused` if it has been decided, so that only one of several concurrent deciders
     succeeds.
     """
+    _end_waiting(connection, id, status, by, reason)
+
+
+def withdraw(connection: sa.Connection, id: str, by: str | None, reason: str) -> None:
+    """Mark a waiting proposal as rejected because a refresh replaces it, which is no decision."""
+    _end_waiting(connection, id, "rejected", by, reason)
+
+
+def _end_waiting(
+    connection: sa.Connection, id: str, status: Status, by: str | None, reason: str | None
+) -> None:
     own = proposals.c.id == id
     decision = {
         "status": status,
