@@ -50,9 +50,10 @@ class SubmitOptions:
 class Unconfirmed(Exception):
     """Raised in place of a commit when a person must first agree to the plan."""
 
-    def __init__(self, plan: Plan, approvers: Approvers) -> None:
+    def __init__(self, plan: Plan, approvers: Approvers, summary: str | None) -> None:
         self.plan = plan
         self.approvers = approvers
+        self.summary = summary
 
 
 def preview(runner: Runner, operation: Operation) -> Plan:
@@ -145,7 +146,7 @@ class _Submission:
             approvers = self._approvers(plan)
             if plan.changes and self.options.ask_first:
                 store.rehearse(plan)
-                raise Unconfirmed(plan, approvers)
+                raise Unconfirmed(plan, approvers, self.options.summary)
             if plan.changes and not approvers:
                 self.ticket.wait_for_earlier_claims(plan)
             options = CommitOptions(

@@ -40,6 +40,7 @@ def act_and_print(
     preview: bool,
     changes: ChangesRequest | None,
     key: str | None = None,
+    summary: str | None = None,
 ) -> None:
     """Preview or apply an action, and print its plan or its receipt."""
     from functions.cli.indexing import show_indexing
@@ -52,7 +53,7 @@ def act_and_print(
         result = (
             project.preview(name, given)
             if preview
-            else project.apply(name, given, idempotency_key=key)
+            else project.apply(name, given, idempotency_key=key, summary=summary)
         )
         page = changes.page_of(project, result) if changes and isinstance(result, Plan) else None
     if page:

@@ -24,6 +24,9 @@ F = TypeVar("F", bound=Callable[..., object])
 key_option = click.option(
     "--key", metavar="KEY", help="An idempotency key: a repeat gives the first receipt."
 )
+summary_option = click.option(
+    "--summary", metavar="TEXT", help="What it is for: its title for reviewers and in the history."
+)
 
 
 @dataclass(frozen=True)

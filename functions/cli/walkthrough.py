@@ -15,7 +15,7 @@ from functions.documents.compare.lines import lines_with_headings
 from functions.present.file_text import passage_line
 from functions.present.text import headline
 from functions.project import Project
-from ontofn_demo.script import CODE, NEXT_CODE, REQUEST
+from ontofn_demo.script import CODE, NEXT_CODE, NEXT_SUMMARY, REQUEST, SUMMARY
 from ontology.plan import Change, FileDiff
 
 
@@ -40,10 +40,11 @@ def walk_through(folder: Path) -> None:
             *(line for diff in plan.diffs for line in _main_changes(diff)),
             headline(plan),
         )
-        receipt = project.commit(plan)
+        receipt = project.commit(plan, summary=SUMMARY)
         step("4. You apply exactly that plan, in one transaction", headline(receipt))
         _save_files(project, folder)
-        project.submit(CallAction(plan.action, [{"code": NEXT_CODE}]), SubmitOptions(propose=True))
+        proposing = SubmitOptions(propose=True, summary=NEXT_SUMMARY)
+        project.submit(CallAction(plan.action, [{"code": NEXT_CODE}]), proposing)
     command = shlex.join([_own_name(), "-C", str(folder)])
     step(f"Compare {folder / 'original'} with {folder / 'edited'}, or connect an agent")
     console.print(f"   {command} mcp --print-config", soft_wrap=True)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functions.present.approvers import describe_approvers
 from functions.present.review import Review
 from functions.present.review_text import review_lines, size_of
+from functions.present.titles import attributed
 from functions.present.values import quoted
 from ontology.errors import counted, listing
 from ontology.history.entries import Entry, EntrySummary
@@ -83,7 +84,8 @@ def entry_line(entry: EntrySummary) -> str:
     stale = ", stale" if entry.stale else ""
     status = "" if entry.status == "applied" else f" [{entry.status}{stale}]"
     when_and_who = f"{entry.at:%Y-%m-%d %H:%M:%S}  {source_of(entry)}"
-    return f"{entry.id}  {when_and_who}  {entry.action}{status}: {effect_of(entry)}"
+    line = f"{entry.id}  {when_and_who}  {entry.action}{status}: {effect_of(entry)}"
+    return f"{line}. {attributed(entry.summary)}" if entry.summary else line
 
 
 def source_of(entry: EntrySummary) -> str:

@@ -1,6 +1,6 @@
 """The tools that run a project's functions, and preview, apply or undo its actions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -16,9 +16,18 @@ from functions.tools.definition import Arguments, Call, Definition, built_in
 from functions.tools.file_changes import ChangesIn, Offset, changes_reply
 from functions.tools.pictures import pictures_reply
 from functions.tools.replies import Reply
+from ontology.store.records.summaries import LONGEST_SUMMARY
 
 _KEY = "idempotency_key"
 _ABOUT_THE_KEY = "Optional. Any unique text. Repeating a call with it applies nothing twice."
+_SUMMARY = "summary"
+_ABOUT_THE_SUMMARY = (
+    "Always fill this in: one short, plain sentence on what the change is for, such as 'Raise EU "
+    "prices by 5% for 2027'. It is the title that a reviewer, who is no programmer, reads. At most "
+    f"{LONGEST_SUMMARY} characters."
+)
+_OPTIONS = {_SUMMARY: _ABOUT_THE_SUMMARY, _KEY: _ABOUT_THE_KEY}
+"""What every action's tool takes besides its parameters, unless one of those has the name."""
 
 
 def function_tool(function: Function) -> Definition:
@@ -61,7 +70,9 @@ def preview_action(call: Call, given: _Preview) -> Reply:
     """Show each old and new value that an action would change, and apply nothing. With
     `pictures`, look at an edited file before it is stored.
     """
-    plan = call.project.preview(given.action, given.parameters)
+    function = call.project.catalog.action_named(given.action)
+    parameters, _ = _split(function, given.parameters or {})
+    plan = call.project.preview(given.action, parameters)
     if given.pictures:
         return pictures_reply(call, plan, given.changes_in or None, given.offset)
     if given.changes_in:
@@ -71,6 +82,7 @@ def preview_action(call: Call, given: _Preview) -> Reply:
 
 class _Undo(Arguments):
     id: str = Field(description="The action's id, from its reply or from list_actions.")
+    summary: str | None = Field(None, description=_ABOUT_THE_SUMMARY)
     idempotency_key: str | None = Field(None, description=_ABOUT_THE_KEY)
 
 
@@ -79,7 +91,7 @@ def undo_action(call: Call, given: _Undo) -> Reply:
     """Take an applied action back, as a new action. It is refused if a later change stands in
     the way.
     """
-    return _submit(call, Undo(given.id), given.idempotency_key)
+    return _submit(call, Undo(given.id), given.idempotency_key, given.summary)
 
 
 def _run(call: Call) -> Reply:
@@ -87,12 +99,21 @@ def _run(call: Call) -> Reply:
 
 
 def _apply(function: Function, call: Call) -> Reply:
-    parameters = dict(call.arguments)
-    key = None if _KEY in function.parameters else parameters.pop(_KEY, None)
-    return _submit(call, CallAction(function.name, [parameters]), key)
+    parameters, options = _split(function, call.arguments)
+    operation = CallAction(function.name, [parameters])
+    return _submit(call, operation, options.get(_KEY), options.get(_SUMMARY))
 
 
-def _submit(call: Call, operation: Operation, key: str | None) -> Reply:
+def _split(
+    function: Function, arguments: Mapping[str, Any]
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Divide a tool's arguments into the action's parameters and the options of its submission."""
+    parameters = dict(arguments)
+    names = _OPTIONS.keys() - function.parameters
+    return parameters, {name: parameters.pop(name, None) for name in names}
+
+
+def _submit(call: Call, operation: Operation, key: str | None, summary: str | None) -> Reply:
     options = SubmitOptions(
         idempotency_key=None if key == "" else key,  # Models often fill in an empty text.
         propose=call.options.propose,
@@ -100,6 +121,7 @@ def _submit(call: Call, operation: Operation, key: str | None) -> Reply:
         progress=call.progress,
         ask_first=call.options.confirm and call.confirmed is None,
         confirmed=call.confirmed,
+        summary=summary,
     )
     receipt = call.project.submit(operation, options)
     notes = conflict_notes(call.project, receipt.changes)
@@ -108,5 +130,6 @@ def _submit(call: Call, operation: Operation, key: str | None) -> Reply:
 
 def _action_schema(function: Function) -> dict[str, Any]:
     schema = function.input_schema()
-    schema["properties"].setdefault(_KEY, {"type": "string", "description": _ABOUT_THE_KEY})
+    for name, description in _OPTIONS.items():
+        schema["properties"].setdefault(name, {"type": "string", "description": description})
     return schema

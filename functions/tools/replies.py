@@ -8,6 +8,7 @@ from functions.actions.outcome import Outcome
 from functions.actions.submission import Unconfirmed
 from functions.present.approvers import describe_approvers
 from functions.present.text import plan_text
+from functions.present.titles import attributed
 from functions.present.values import result_text
 from ontology.errors import OntologyError, counted, listing
 from ontology.history.entries import Entry
@@ -110,7 +111,8 @@ def question(asked: Unconfirmed) -> str:
     if asked.approvers:
         effect = f"proposes it to {describe_approvers(asked.approvers)}"
     text = plan_text(asked.plan, _MOST_LISTED, _PLAN_BYTES)
-    return _reply(text.joined(f"A yes {effect}, exactly as planned.")).text
+    purpose = [attributed(asked.summary)] if asked.summary else []
+    return _reply(text.joined(*purpose, f"A yes {effect}, exactly as planned.")).text
 
 
 def _link(result: Receipt | Entry, console_url: str | None) -> list[str]:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from ontology.errors import counted, listing
 from ontology.media import Media
-from ontology.plan import Change, Difference, FileDiff, Plan, Receipt, Values
+from ontology.plan import Change, Difference, FileDiff, Plan, Receipt, Values, files_in
 from ontology.store.read.reader import Reader
 from ontology.store.records.proposals import Approvers, Status
 
@@ -41,6 +41,12 @@ class EntrySummary:
     summary: str | None = field(default=None, kw_only=True)
     """What its submitter says that it is for, which nothing has checked. It is None if they gave
     none, and for a reader who may not see its code."""
+    types: dict[str, dict[str, int]] = field(default_factory=dict, kw_only=True)
+    """The same numbers as in `counts`, for each object type."""
+    file_count: int = field(default=0, kw_only=True)
+    """The number of files that those changes store."""
+    warning_count: int = field(default=0, kw_only=True)
+    """The number of its warnings, or 0 for a reader who may not see its code."""
     submitted_at: datetime | None = field(default=None, kw_only=True)
     """When it was proposed, or None if it was applied without review."""
     decided_at: datetime | None = field(default=None, kw_only=True)
@@ -129,6 +135,14 @@ def counts_of(changes: list[Change]) -> dict[str, int]:
     return dict(Counter(change.kind for change in changes))
 
 
+def with_counts(entry: Entry, changes: list[Change]) -> Entry:
+    """Return the entry with the numbers of these changes, by kind and by type, and of files."""
+    types: dict[str, dict[str, int]] = {}
+    for (name, kind), count in Counter((each.type, each.kind) for each in changes).items():
+        types.setdefault(name, {})[kind] = count
+    return replace(entry, counts=counts_of(changes), types=types, file_count=len(files_in(changes)))
+
+
 def merged(batch: str, parts: list[Entry], parameters: Values, left_out: int) -> Entry:
     """Return one entry for a batch, made from the entries of its objects.
 
@@ -138,12 +152,12 @@ def merged(batch: str, parts: list[Entry], parameters: Values, left_out: int) ->
     status = next(each for each in ("proposed", "applied", "rejected") if each in statuses)
     shown = [each for each in parts if each.status == status]
     changes = [change for each in shown for change in each.changes]
-    whole = replace(shown[0], id=batch, batch=batch, changes=changes, counts=counts_of(changes))
+    whole = with_counts(replace(shown[0], id=batch, batch=batch, changes=changes), changes)
     if any(each.parameters is None for each in shown):
         hidden = dict.fromkeys(
             ("parameters", "code", "output", "warnings", "diffs", "reason", "stale", "summary")
         )
-        return replace(whole, **hidden)  # type: ignore[arg-type]
+        return replace(whole, warning_count=0, **hidden)  # type: ignore[arg-type]
     plans = (Plan(x.action, [], x.warnings or [], diffs=x.diffs or []) for x in shown)
     joined = Plan.joined(whole.action, plans)
     warnings = joined.warnings
@@ -156,5 +170,6 @@ def merged(batch: str, parts: list[Entry], parameters: Values, left_out: int) ->
         parameters=parameters,
         output="".join(each.output or "" for each in shown),
         warnings=warnings,
+        warning_count=len(warnings),
         diffs=joined.diffs,
     )

@@ -13,7 +13,7 @@ import sqlalchemy as sa
 
 from ontology.errors import UnknownName, brief
 from ontology.history.diffs import with_visible_diffs
-from ontology.history.entries import Entry, counts_of, merged
+from ontology.history.entries import Entry, merged, with_counts
 from ontology.history.folder_sync import (
     LIVE_FOLDER,
     OUTCOME,
@@ -295,6 +295,7 @@ class Log:
             code=whole.code,
             output=whole.output,
             warnings=visible.warnings,
+            warning_count=len(visible.warnings),
             diffs=visible.diffs,
         )
 
@@ -312,7 +313,7 @@ class Log:
                 return None
             return _narrowed(self._bare_entry(row), changes)
         counts: dict[str, int] = sum(map(Counter, by_type.values()), Counter())
-        return replace(self._bare_entry(row), counts=dict(counts))
+        return replace(self._bare_entry(row), counts=dict(counts), types=by_type)
 
     def stored_changes(self, number: int, *only: sa.ColumnElement[bool]) -> list[Change]:
         """Return the stored changes of the action with this number that meet the conditions."""
@@ -358,7 +359,7 @@ def _narrowed(entry: Entry, visible: list[Change]) -> Entry:
     keys = {each.key for each in visible if each.type == entry.live_folder}
     renamed = {old: new for old, new in entry.renamed.items() if {old, new} <= keys}
     files = {key: outcome for key, outcome in entry.files.items() if key in keys}
-    return replace(entry, counts=counts_of(visible), renamed=renamed, files=files)
+    return replace(with_counts(entry, visible), renamed=renamed, files=files)
 
 
 def _with_decision(entry: Entry, proposal: sa.Row[Any]) -> Entry:

@@ -9,13 +9,14 @@ from functions.cli.running import (
     parameters_from,
     values_by_name,
 )
-from functions.cli.shared_options import ChangesRequest, changes_options, key_option
+from functions.cli.shared_options import ChangesRequest, changes_options, key_option, summary_option
 
 
 @click.command()
 @click.argument("action")
 @pairs_argument
 @click.option("--preview", is_flag=True, help="Show each old and new value, and apply nothing.")
+@summary_option
 @key_option
 @click.option(
     "--each", metavar="PARAMETER", help="Apply it once for each object, passed as PARAMETER."
@@ -39,6 +40,7 @@ def apply(
     action: str,
     pairs: tuple[str, ...],
     preview: bool,
+    summary: str | None,
     key: str | None,
     each: str | None,
     where: tuple[str, ...],
@@ -55,7 +57,7 @@ def apply(
     if each is None:
         if where or workers or ray:
             raise click.UsageError("--where, --workers and --ray go with --each PARAMETER.")
-        act_and_print(options, action, parameters, preview, changes, key)
+        act_and_print(options, action, parameters, preview, changes, key, summary)
         return
     if changes:
         raise click.UsageError(
@@ -80,6 +82,7 @@ def apply(
                     workers=workers,
                     ray=ray,
                     idempotency_key=key,
+                    summary=summary,
                     progress=progress,
                 )
     if preview:

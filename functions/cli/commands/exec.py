@@ -10,7 +10,7 @@ import click
 
 from functions.cli.framework import Options, pass_options
 from functions.cli.running import act_and_print, call_and_print
-from functions.cli.shared_options import ChangesRequest, changes_options
+from functions.cli.shared_options import ChangesRequest, changes_options, summary_option
 
 
 @click.command("exec")
@@ -20,6 +20,7 @@ from functions.cli.shared_options import ChangesRequest, changes_options
 @click.option("--return", "variable", metavar="NAME", help="Print this variable, not the output.")
 @click.option("--preview", is_flag=True, help="Show what the code's `edits` would change.")
 @click.option("--apply", is_flag=True, help="Apply the code's `edits`.")
+@summary_option
 @click.option("--lang", type=click.Choice(["python", "rust"]), help="Rust gets --input as JSON.")
 @changes_options
 @pass_options
@@ -31,6 +32,7 @@ def exec_(
     variable: str | None,
     preview: bool,
     apply: bool,
+    summary: str | None,
     lang: str | None,
     changes: ChangesRequest | None,
 ) -> None:
@@ -43,6 +45,8 @@ def exec_(
         raise click.UsageError("Give the code once: with -c CODE, as FILE, or as - for stdin.")
     if [preview, apply, variable is not None].count(True) > 1:
         raise click.UsageError("Choose one of --preview, --apply and --return.")
+    if summary is not None and not (preview or apply):
+        raise click.UsageError("--summary goes with --apply. Without that, nothing is changed.")
     if lang == "rust" and (preview or apply or variable):
         raise click.UsageError("Rust code has no objects or variables: it returns one value.")
     source = _source_in(file) if file else code or ""
@@ -55,7 +59,9 @@ def exec_(
     if variable:
         given["return_variable"] = variable
     if preview or apply:
-        act_and_print(options, "execute_code_with_edits", lambda _: given, preview, changes)
+        act_and_print(
+            options, "execute_code_with_edits", lambda _: given, preview, changes, summary=summary
+        )
     else:
         call_and_print(options, "execute_code", lambda _: given)
 

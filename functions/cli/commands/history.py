@@ -5,7 +5,7 @@ import re
 import click
 
 from functions.cli.framework import Options, pass_options
-from functions.cli.shared_options import ChangesRequest, changes_options, key_option
+from functions.cli.shared_options import ChangesRequest, changes_options, key_option, summary_option
 
 _MOST_CHANGES_SHOWN = 200
 
@@ -55,11 +55,17 @@ def log(
 @click.command()
 @click.argument("id")
 @click.option("--preview", is_flag=True, help="Show what would change, and apply nothing.")
+@summary_option
 @key_option
 @changes_options
 @pass_options
 def undo(
-    options: Options, id: str, preview: bool, key: str | None, changes: ChangesRequest | None
+    options: Options,
+    id: str,
+    preview: bool,
+    summary: str | None,
+    key: str | None,
+    changes: ChangesRequest | None,
 ) -> None:
     """Take an action or a batch back, as a new one."""
     from functions.cli.batches import resumable
@@ -74,7 +80,7 @@ def undo(
         result = (
             project.preview_undo(id)
             if preview
-            else project.undo(id, idempotency_key=key, progress=progress)
+            else project.undo(id, idempotency_key=key, summary=summary, progress=progress)
         )
     print_action(result, options, most=_MOST_CHANGES_SHOWN)
 

@@ -12,6 +12,7 @@ from functions.cli.shared_options import (
     changes_options,
     key_option,
     reading_options,
+    summary_option,
 )
 from ontology.errors import counted
 
@@ -23,6 +24,7 @@ _MOST_CHANGES_SHOWN = 50
 @type_argument
 @click.argument("path", metavar="FILE|FOLDER", type=click.Path(path_type=Path))
 @click.option("--preview", is_flag=True, help="Show what would change, and apply nothing.")
+@summary_option
 @key_option
 @reading_options
 @click.option(
@@ -38,6 +40,7 @@ def import_(
     type_name: str,
     path: Path,
     preview: bool,
+    summary: str | None,
     key: str | None,
     changes: ChangesRequest | None,
     **reading: Any,
@@ -59,7 +62,7 @@ def import_(
             result = (
                 project.preview_operation(operation)
                 if preview
-                else project.submit(operation, SubmitOptions(key))
+                else project.submit(operation, SubmitOptions(key, summary=summary))
             )
         page = changes.page_of(project, result) if changes and isinstance(result, Plan) else None
         if not preview and files_in(result.changes):

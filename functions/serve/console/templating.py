@@ -12,11 +12,13 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from functions.present.digests import digest_of
 from functions.present.text import effect_of, folder_note, parameters_to_show, source_of
+from functions.present.titles import title_of
 from functions.present.values import legible, text_of
 from functions.serve.console import formatting
 from functions.serve.failures import status_of
-from ontology.errors import OntologyError, counted
+from ontology.errors import OntologyError, counted, listing
 from ontology.media import Media
+from ontology.store.records.summaries import LONGEST_SUMMARY
 from ontology.values import as_text
 
 if TYPE_CHECKING:
@@ -95,6 +97,8 @@ _templates.globals |= {
     "conflict_url": conflict_url,
     "entry_url": entry_url,
     "counted": counted,
+    "listing": listing,
+    "LONGEST_SUMMARY": LONGEST_SUMMARY,
     "form_key": partial(secrets.token_hex, 8),
 }
 _templates.tests |= {
@@ -103,7 +107,8 @@ _templates.tests |= {
     "drawable": formatting.is_drawable,
 }
 _templates.filters |= {
-    "summary": lambda entry: effect_of(entry) if entry.counts else "changes that you may not see",
+    "title_text": title_of,
+    "effect": lambda entry: effect_of(entry) if entry.counts else "changes that you may not see",
     "source": source_of,
     "text": text_of,
     "digest": digest_of,

@@ -23,7 +23,7 @@ from ontology.errors import OntologyError
 
 _INSTRUCTIONS = (
     "Call get_code_executor_docs first. execute_code is a dry run; execute_code_with_edits and "
-    "the other actions really change data."
+    "the other actions really change data. Give each a `summary` of what it is for."
 )
 _SECONDS_BETWEEN_PROGRESS = 1
 

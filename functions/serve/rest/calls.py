@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Literal
 
-from fastapi import Header
 from pydantic import Field
 
 from functions.actions.operations import CallAction
@@ -17,6 +16,7 @@ from functions.serve.failures import ErrorStatus, HttpError, renaming
 from functions.serve.rest.annotations import parameter_shapes, result_shape, stored_shape
 from functions.serve.rest.object_sets import SetReader
 from functions.serve.rest.shapes import sent
+from functions.serve.rest.submitting import Submitting
 from functions.serve.routing import ONTOLOGY_PATH, Json, Message, Segment, in_run_pool, router_for
 from ontology import errors
 from ontology.errors import OntologyError, no_such
@@ -44,7 +44,6 @@ _IN_A_QUERY: dict[type[OntologyError], ErrorStatus] = {
 _IN_AN_ACTION: dict[type[OntologyError], ErrorStatus] = {
     errors.NotPermitted: (403, "EditObjectPermissionDenied")
 }
-IdempotencyKey = Annotated[str | None, Header(description="A repeat applies nothing twice.")]
 
 
 class Call(Message):
@@ -91,7 +90,7 @@ def apply_action(
     ontology: str,
     action: Segment,
     asked: Apply,
-    idempotency_key: IdempotencyKey = None,
+    submitting: Submitting,
 ) -> Json:
     """Apply an action, or only validate it.
 
@@ -101,7 +100,7 @@ def apply_action(
     options = asked.options or ApplyOptions()
     if options.mode == "VALIDATE_ONLY":
         return {"validation": _validation(function, _why_invalid(caller, function, asked))}
-    receipt = _applied(caller, function, [asked], idempotency_key)
+    receipt = _applied(caller, function, [asked], submitting)
     return _outcome(caller, receipt, options.return_edits) | {"validation": _validation(function)}
 
 
@@ -112,10 +111,10 @@ def apply_batch(
     ontology: str,
     action: Segment,
     asked: ApplyBatch,
-    idempotency_key: IdempotencyKey = None,
+    submitting: Submitting,
 ) -> Json:
     """Apply an action once for each request, in one transaction: all of them, or none."""
-    receipt = _applied(caller, caller.action_named(action), asked.requests, idempotency_key)
+    receipt = _applied(caller, caller.action_named(action), asked.requests, submitting)
     return _outcome(caller, receipt, asked.options.return_edits if asked.options else None)
 
 
@@ -162,14 +161,16 @@ def blaming_parameters(function: Function, calls: Sequence[Json]) -> Iterator[No
         raise HttpError(*status, str(error), parameterIds=ids) from None
 
 
-def _applied(caller: Caller, function: Function, calls: list[Call], key: str | None) -> Receipt:
+def _applied(
+    caller: Caller, function: Function, calls: list[Call], options: SubmitOptions
+) -> Receipt:
     """Apply an action, and return its receipt.
 
     A proposal raises an `HttpError`, since clients take any 200 to mean that it was applied.
     """
     arguments = [arguments_for(caller, function, each) for each in calls]
     with renaming(_IN_AN_ACTION), blaming_parameters(function, arguments):
-        receipt = caller.project.submit(CallAction(function.name, arguments), SubmitOptions(key))
+        receipt = caller.project.submit(CallAction(function.name, arguments), options)
     if receipt.status == "proposed":
         message = f"Nothing was applied yet: the proposal {receipt.id} needs approval."
         raise HttpError(403, "ActionAwaitingApproval", message, proposalId=receipt.id)

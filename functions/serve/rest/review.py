@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import AfterValidator, BaseModel, Field
 
+from functions.actions.operations import Undo
 from functions.present.file_changes import changes_as_json
 from functions.present.json_data import to_json_data
 from functions.present.json_output import entry_as_json, result_as_json
@@ -12,10 +13,10 @@ from functions.serve.caller import Caller, CurrentCaller
 from functions.serve.rest.calls import (
     OPERATION_PREFIX,
     Call,
-    IdempotencyKey,
     arguments_for,
     blaming_parameters,
 )
+from functions.serve.rest.submitting import Submitting
 from functions.serve.routing import Json, Message, Segment, in_read_pool, in_run_pool, router_for
 from ontology.plan import Plan
 
@@ -117,13 +118,11 @@ def list_history(
 
 @router.post("/history/{id}/undo")
 @in_run_pool
-def undo(
-    caller: CurrentCaller, id: Id, preview: bool = False, idempotency_key: IdempotencyKey = None
-) -> Json:
+def undo(caller: CurrentCaller, id: Id, submitting: Submitting, preview: bool = False) -> Json:
     """Take an action back. If that needs approval, the answer's `status` is `proposed`."""
     if preview:
         return result_as_json(caller.project.preview_undo(id))
-    return result_as_json(caller.project.undo(id, idempotency_key=idempotency_key))
+    return result_as_json(caller.project.submit(Undo(id), submitting))
 
 
 @router.get("/history/{id}/undo/changes")

@@ -1,0 +1,57 @@
+"""The title of an action or a proposal, and the facts that stand beside its submitter's summary."""
+
+from collections.abc import Mapping
+
+from functions.present.values import legible
+from ontology.errors import counted, listing
+from ontology.history.entries import EntrySummary
+
+_AD_HOC_CODE = "execute_code_with_edits"
+_MOST_TYPES_NAMED = 3
+_OBJECT_VERBS = ("create", "edit", "delete")
+_LINK_VERBS = {"link": "add", "unlink": "remove"}
+
+
+def title_of(entry: EntrySummary) -> str:
+    """Return the submitter's summary or, without one, a title made from the entry's facts."""
+    return entry.summary or factual_title(entry)
+
+
+def factual_title(entry: EntrySummary) -> str:
+    """Return a title such as "Discount: edit 3 Invoice objects". Ad hoc code has no name in it."""
+    work = _work_of(entry.types)
+    if entry.action == _AD_HOC_CODE:
+        return _capitalized(work) or "Changes that you may not see"
+    return f"{action_label(entry.action)}: {work}" if work else action_label(entry.action)
+
+
+def action_label(action: str) -> str:
+    """Return an action's name as words, such as "Close ticket" for `close_ticket`."""
+    return "Code" if action == _AD_HOC_CODE else _capitalized(action.replace("_", " ").strip())
+
+
+def attributed(summary: str) -> str:
+    """Return a summary for a terminal or a model, marked so that it cannot pass for our words."""
+    return f'The submitter says: "{legible(summary)}"'
+
+
+def _work_of(types: Mapping[str, Mapping[str, int]]) -> str:
+    """Return what is done to which types, as in "edit 3 Invoice objects, add 1 link"."""
+    parts = []
+    for kind in (*_OBJECT_VERBS, *_LINK_VERBS):
+        counts = {name: each[kind] for name, each in sorted(types.items()) if each.get(kind)}
+        if not counts:
+            continue
+        total = sum(counts.values())
+        if kind in _LINK_VERBS:
+            parts.append(f"{_LINK_VERBS[kind]} {counted(total, 'link')}")
+        elif len(counts) == 1:
+            parts.append(f"{kind} {counted(total, f'{min(counts)} object')}")
+        else:
+            names = listing([*counts], _MOST_TYPES_NAMED)
+            parts.append(f"{kind} {counted(total, 'object')} ({names})")
+    return ", ".join(parts)
+
+
+def _capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
