@@ -31,6 +31,8 @@ def test_a_document_edit_is_reviewed_approved_and_undone(firm, visit):
     expect(page.get_by_role("heading", name="Proposals")).to_be_visible()
     with page.expect_navigation():
         page.locator(f"a[href$='{id}']").click()
+    for part in ("Code", "Output"):
+        page.get_by_text(part, exact=True).click()
     assert all(each in text(page) for each in ("lee", "documents.replace", "one clause"))
     assert {*page.locator("ins").all_inner_texts()} == {"UK", "Sealed"}
     for side in ("before", "after"):
@@ -238,7 +240,7 @@ def test_an_upload_is_an_action_and_the_earlier_file_is_kept(firm, visit):
     links = page.locator("a[download]").all()[:2]
     assert [http_of(page).get(x.get_attribute("href")).text for x in links] == ["second", "first"]
     page.goto(f"{firm.url}/history?user=ana&type=Contract&key=c-16")
-    assert page.locator(".entries .title").all_inner_texts() == ["upload"]
+    assert page.locator(".entries .title").all_inner_texts() == ["Upload: edit 1 Contract object"]
 
 
 def test_a_session_is_no_token_and_ends_with_it(firm, new_page):
@@ -275,7 +277,7 @@ def test_the_demo_leaves_a_proposal_and_its_link_works_once(tmp_path, new_page):
         page = new_page(link := server.wait_for(r"console: (\S+)")[1])
         assert "has been used" in text(new_page(link))
         page.set_viewport_size({"width": 375, "height": 700})
-        follow(page, "execute_code_with_edits")
+        follow(page, "fourth-quarter review")
         assert page.evaluate("document.documentElement.scrollWidth") == 375
         press(page, "Approve")
         assert "Approved by the owner" in text(page)
