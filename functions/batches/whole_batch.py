@@ -1,6 +1,6 @@
 """Approves, rejects or undoes all the actions of a batch."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -118,9 +118,9 @@ class WholeBatch:
             )
         return ids
 
-    def _check_sees_all(self, ids: Iterable[str]) -> None:
+    def _check_sees_all(self, ids: Collection[str]) -> None:
         if self.approver.store.user_name in (None, self.batch.spec.user):
             return
         self.log.entry(self.batch.id)  # Raises `UnknownName` if the user may see none of it.
-        if not all(map(self.log.shows, ids)):
+        if not self.log.shows_each(ids):
             raise NotPermitted(f"The batch {self.batch.id} changes objects that you cannot see.")

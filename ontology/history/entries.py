@@ -1,10 +1,9 @@
 """The entries of the history, each for one action, one proposal or one batch."""
 
-from collections import Counter
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 
-from ontology.errors import counted, listing
+from ontology.errors import counted
 from ontology.media import Media
 from ontology.plan import Change, Difference, FileDiff, Plan, Receipt, Values, files_in
 from ontology.store.read.reader import Reader
@@ -131,16 +130,28 @@ def with_readable_files(entry: Entry, reader: Reader) -> Entry:
     return replace(entry, changes=changes)
 
 
-def counts_of(changes: list[Change]) -> dict[str, int]:
-    return dict(Counter(change.kind for change in changes))
-
-
-def with_counts(entry: Entry, changes: list[Change]) -> Entry:
-    """Return the entry with the numbers of these changes, by kind and by type, and of files."""
+def narrowed(entry: Entry, visible: list[Change]) -> Entry:
+    """Return the entry with the counts of the visible changes, and only the files among them."""
     types: dict[str, dict[str, int]] = {}
-    for (name, kind), count in Counter((each.type, each.kind) for each in changes).items():
-        types.setdefault(name, {})[kind] = count
-    return replace(entry, counts=counts_of(changes), types=types, file_count=len(files_in(changes)))
+    counts: dict[str, int] = {}
+    for change in visible:
+        for by_kind in (counts, types.setdefault(change.type, {})):
+            by_kind[change.kind] = by_kind.get(change.kind, 0) + 1
+    keys = {each.key for each in visible if each.type == entry.live_folder}
+    return replace(
+        entry,
+        counts=counts,
+        types=types,
+        file_count=len(files_in(visible)),
+        renamed={old: new for old, new in entry.renamed.items() if {old, new} <= keys},
+        files={key: outcome for key, outcome in entry.files.items() if key in keys},
+    )
+
+
+def without_details(entry: Entry) -> Entry:
+    """Return the entry as it is for a reader who may not see its code."""
+    hidden = dict.fromkeys(("parameters", "code", "output", "warnings", "diffs", "reason"))
+    return replace(entry, warning_count=0, **hidden)  # type: ignore[arg-type]
 
 
 def merged(batch: str, parts: list[Entry], parameters: Values, left_out: int) -> Entry:
@@ -152,21 +163,16 @@ def merged(batch: str, parts: list[Entry], parameters: Values, left_out: int) ->
     status = next(each for each in ("proposed", "applied", "rejected") if each in statuses)
     shown = [each for each in parts if each.status == status]
     changes = [change for each in shown for change in each.changes]
-    whole = with_counts(replace(shown[0], id=batch, batch=batch, changes=changes), changes)
+    whole = replace(narrowed(shown[0], changes), id=batch, batch=batch, changes=changes)
     if any(each.parameters is None for each in shown):
-        hidden = dict.fromkeys(
-            ("parameters", "code", "output", "warnings", "diffs", "reason", "stale", "summary")
-        )
-        return replace(whole, warning_count=0, **hidden)  # type: ignore[arg-type]
+        return without_details(whole)
     plans = (Plan(x.action, [], x.warnings or [], diffs=x.diffs or []) for x in shown)
     joined = Plan.joined(whole.action, plans)
     warnings = joined.warnings
     if others := left_out + len(parts) - len(shown):
         warnings.append(f"This leaves out {counted(others, 'object')} of the batch, not {status}.")
-    reasons = [each.stale for each in shown if each.stale]
     return replace(
         whole,
-        stale=listing(reasons, separator=" ") or None,
         parameters=parameters,
         output="".join(each.output or "" for each in shown),
         warnings=warnings,

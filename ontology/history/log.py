@@ -12,39 +12,38 @@ from typing import Any
 import sqlalchemy as sa
 
 from ontology.errors import UnknownName, brief
-from ontology.history.diffs import with_visible_diffs
-from ontology.history.entries import Entry, merged, with_counts
+from ontology.history.entries import Entry, merged, narrowed
 from ontology.history.folder_sync import (
     LIVE_FOLDER,
-    OUTCOME,
-    OUTCOMES,
-    RENAMED,
-    SYNC,
     is_folder_sync,
 )
 from ontology.history.former_keys import ObjectKeys, keys_of
 from ontology.history.refreshes import with_predecessor, with_successor
 from ontology.history.staleness import why_stale
+from ontology.history.stored_entries import (
+    HEAD_COLUMNS,
+    StoredEntry,
+    bare_entry,
+    row_of,
+    stored_changes,
+    stored_entries,
+    stored_entry,
+    stored_parts,
+)
+from ontology.history.viewer import Viewer
 from ontology.history.visibility import through_grants
-from ontology.notices import without_file_names
-from ontology.plan import Change, Plan, file_diffs
-from ontology.schema.kinds import TIMESTAMP
+from ontology.plan import Change, Plan
 from ontology.store.db import tables
-from ontology.store.db.ids import is_id
+from ontology.store.db.chunks import MOST_PARAMETERS, chunks
 from ontology.store.db.tables import actions, batch_items, batches, proposals
 from ontology.store.read.reader import Reader
 from ontology.store.records.batches import is_undo_of
-from ontology.store.records.change_json import change_from
 from ontology.store.records.proposals import plan_from
 from ontology.store.records.summaries import summary_of
 from ontology.values import to_record
 
 _PAGE = 100
-_SUMMARY_COLUMNS: list[sa.ColumnElement[Any]] = [
-    *(actions.c[name] for name in ("number", "id", "action", "user", "applied_at", "counts")),
-    # Other actions' parameters may be long, and no summary needs them.
-    sa.case((actions.c.action == SYNC, actions.c.parameters)).label("parameters"),
-]
+_SUMMARY_COLUMNS = [*HEAD_COLUMNS, actions.c.counts]
 
 
 @dataclass(frozen=True)
@@ -66,17 +65,23 @@ class Log:
 
         Raise `UnknownName` if it does not exist, or if the user may see none of it.
         """
-        if (entry := self._single(id) or self._whole_batch(id)) is None:
+        if (entry := self._find(id)) is None:
             raise UnknownName(
                 f"There is no action or proposal {brief(id)}. `ontofn log` and `ontofn proposals` "
                 "list them."
             )
-        return with_predecessor(with_successor(entry, self.reader), self.reader)
+        return with_predecessor(entry, self.reader)
 
-    def shows(self, id: str) -> bool:
-        """Return whether the user sees any change of this action or proposal."""
-        entry = self._as_stored._single(id)
-        return entry is not None and bool(entry.changes)
+    def brief(self, id: str) -> Entry | None:
+        """Return an entry for a list, which needs no changes, or None if it is absent or hidden."""
+        return self._as_stored._find(id)
+
+    def shows_each(self, ids: Collection[str]) -> bool:
+        """Return whether the user sees some change of each of these actions or proposals."""
+        some = (stored_entries(self.reader, each) for each in chunks(ids, MOST_PARAMETERS))
+        found = [stored for each in some for stored in each.values()]
+        shown = self._viewer.entries(found)
+        return sum(bool(each.changes) for each in shown) == len(ids)
 
     def entries(
         self,
@@ -115,7 +120,7 @@ class Log:
         numbers = sa.select(tables.changes.c.action_number).where(about)
         for row in self._paged(sa.select(*_SUMMARY_COLUMNS).where(actions.c.number.in_(numbers))):
             if own := self._visible_changes(row.number, about):
-                entry = self._bare_entry(row)
+                entry = bare_entry(self.reader, row)
                 # The change under a renamed file's other key is left out, but the rename is named.
                 renamed = {
                     old: new
@@ -123,7 +128,7 @@ class Log:
                     if any(each.key in (old, new) for each in own)
                     and self._sees_rename(type_name, row.number, old, new)
                 }
-                yield replace(_narrowed(entry, own), changes=own, renamed=renamed)
+                yield replace(narrowed(entry, own), changes=own, renamed=renamed)
 
     def proposals(self, *, pending_only: bool = True) -> list[Entry]:
         """Return the waiting proposals, or all proposals, the oldest first."""
@@ -143,10 +148,8 @@ class Log:
         for (each,) in self.reader.rows(
             query.order_by(sa.func.max(proposals.c.submitted_at).desc())
         ):
-            row = self._row(proposals, each)
-            entry = self._as_stored._proposed(row) if row else self._as_stored._whole_batch(each)
-            if entry and entry.status in statuses:
-                yield with_successor(entry, self.reader)
+            if (entry := self.brief(each)) and entry.status in statuses:
+                yield entry
 
     def whole_changes(self, id: str) -> list[Change] | None:
         """Return all of an action's changes, whatever the grants, or None if it is not applied."""
@@ -188,7 +191,9 @@ class Log:
     def whole_plan(self, id: str) -> Plan | None:
         """Return a proposal's plan, whatever the user's grants, or None if there is no such id."""
         row = self._row(proposals, id)
-        return self._plan_of(row) if row else None
+        if row is None:
+            return None
+        return self._with_current_diffs(id, row.status, plan_from(row, self.reader))
 
     @property
     def _as_stored(self) -> "Log":
@@ -205,99 +210,60 @@ class Log:
     def _visible_changes(self, number: int, *only: sa.ColumnElement[bool]) -> list[Change]:
         return through_grants(self.stored_changes(number, *only), self.reader, number)
 
-    def _bare_entry(self, action: sa.Row[Any]) -> Entry:
-        """Return the entry for a row of the actions, without its counts, changes and details."""
-        at = TIMESTAMP.decode(action.applied_at)
-        entry = Entry(action.id, "applied", action.action, action.user, at, {})
-        parameters = json.loads(action.parameters) if action.action == SYNC else {}
-        if not is_folder_sync(action.action, parameters):
-            return entry
-        entry = replace(entry, live_folder=parameters[LIVE_FOLDER])
-        if RENAMED in parameters:
-            return replace(entry, renamed=parameters[RENAMED])
-        c = tables.changes.c
-        query = sa.select(c.key, c.kind).where(c.action_number == action.number)
-        rows = self.reader.rows(query.where(c.kind.in_(OUTCOMES)).order_by(c.position))
-        files = {json.loads(key): parameters.get(OUTCOME, OUTCOMES[kind]) for key, kind in rows}
-        return replace(entry, files=files)
+    @property
+    def _viewer(self) -> Viewer:
+        return Viewer(self.reader, self.approvers_of)
 
-    def _plan_of(self, proposal: sa.Row[Any]) -> Plan:
-        plan = plan_from(proposal, self.reader)
-        if self.compared_anew and plan.has_outdated_diffs and proposal.status == "proposed":
-            return self.compared_anew(proposal.id, plan, self.reader)
-        return plan
+    def _find(self, id: str) -> Entry | None:
+        """Return the entry of an action, proposal or batch, or None if it is absent or hidden."""
+        batch = self._row(batches, id)
+        entry = self._whole_batch(batch) if batch else self._single(id)
+        return self._with_records(entry) if entry else None
 
     def _single(self, id: str) -> Entry | None:
-        """Return the entry of one action or proposal, or None if it is absent or hidden."""
-        applied = self._row(actions, id)
-        proposed = self._row(proposals, id)
-        entry = None
-        if applied:
-            entry = self._applied(applied, proposed)
-        elif proposed:
-            entry = self._proposed(proposed)
-        item = self._row(batch_items, id) if entry else None
-        return replace(entry, batch=item.batch) if entry and item else entry
-
-    def _whole_batch(self, id: str) -> Entry | None:
-        """Return one entry for all of a batch, or None if it is absent or hidden."""
-        if (row := self._row(batches, id)) is None:
+        if (stored := stored_entry(self.reader, id)) is None:
             return None
-        c = batch_items.c
-        query = sa.select(c.id, c.status).where(c.batch == id).order_by(c.position)
-        items = self.reader.rows(query)
-        entries = (self._single(each.id) for each in items if each.id)
-        parts = [entry for entry in entries if entry]
-        left_out = sum(each.status != "done" for each in items)
-        return merged(id, parts, json.loads(row.parameters), left_out) if parts else None
+        for entry in self._shown([stored]):
+            item = self._row(batch_items, id)
+            return self._with_staleness(replace(entry, batch=item and item.batch), [stored])
+        return None
 
-    def _applied(self, row: sa.Row[Any], proposal: sa.Row[Any] | None) -> Entry | None:
-        whole = Plan(
-            row.action,
-            self.stored_changes(row.number),
-            json.loads(row.warnings),
-            row.output,
-            json.loads(row.parameters),
-            row.code,
-        ).with_diffs(file_diffs.validate_json(row.diffs))
-        entry = self._bare_entry(row)
-        return self._for_viewer(
-            _with_decision(entry, proposal) if proposal else entry, whole, row.number
+    def _whole_batch(self, batch: sa.Row[Any]) -> Entry | None:
+        stored, left_out = stored_parts(self.reader, batch.id)
+        if not (parts := self._shown(stored)):
+            return None
+        entry = merged(batch.id, parts, json.loads(batch.parameters), left_out)
+        shown = {each.id for each in parts}
+        return self._with_staleness(entry, [each for each in stored if each.head.id in shown])
+
+    def _shown(self, stored: list[StoredEntry]) -> list[Entry]:
+        return self._viewer.entries(
+            [
+                replace(x, plan=self._with_current_diffs(x.head.id, x.head.status, x.plan))
+                if x.plan.has_outdated_diffs
+                else x
+                for x in stored
+            ]
         )
 
-    def _proposed(self, row: sa.Row[Any]) -> Entry | None:
-        at = TIMESTAMP.decode(row.submitted_at)
-        entry = Entry(row.id, row.status, row.action, row.user, at, {})
-        plan = self._plan_of(row)
-        shown = self._for_viewer(_with_decision(entry, row), plan, None)
-        sees_all = shown is not None and shown.parameters is not None
-        if shown and sees_all and self.checks_staleness and row.status == "proposed":
-            return replace(shown, stale=why_stale(self, plan.changes, at))
-        return shown
+    def _with_current_diffs(self, id: str, status: str, plan: Plan) -> Plan:
+        if self.compared_anew and plan.has_outdated_diffs and status == "proposed":
+            return self.compared_anew(id, plan, self.reader)
+        return plan
 
-    def _for_viewer(self, entry: Entry, whole: Plan, number: int | None) -> Entry | None:
-        """Return the entry with the parts of its plan that the user may see, or None if none."""
-        changes = through_grants(whole.changes, self.reader, number)
-        entry = replace(_narrowed(entry, changes), changes=changes)
-        viewer = self.reader.access.user
-        roles = {*self.approvers_of(entry.action), *(r for each in entry.approvers for r in each)}
-        if viewer and viewer.name != entry.user:
-            is_approver = bool(viewer.roles & roles)
-            # The code may have printed what is hidden from this user.
-            if not is_approver or changes != whole.changes:
-                return replace(entry, reason=None) if changes or is_approver else None
-            whole = replace(whole, warnings=without_file_names(whole.warnings))
-        visible = with_visible_diffs(whole, changes, self.reader)
-        return replace(
-            entry,
-            summary=summary_of(self.reader, entry.id),
-            parameters=whole.parameters,
-            code=whole.code,
-            output=whole.output,
-            warnings=visible.warnings,
-            warning_count=len(visible.warnings),
-            diffs=visible.diffs,
-        )
+    def _with_staleness(self, entry: Entry, parts: list[StoredEntry]) -> Entry:
+        if not self.checks_staleness or entry.status != "proposed" or entry.parameters is None:
+            return entry
+        waiting = [each for each in parts if each.head.status == "proposed"]
+        changes = [change for each in waiting for change in each.plan.changes]
+        since = min(each.head.at for each in waiting)
+        return replace(entry, stale=why_stale(self, changes, since))
+
+    def _with_records(self, entry: Entry) -> Entry:
+        """Return the entry with what other tables hold under its id."""
+        if entry.parameters is not None:
+            entry = replace(entry, summary=summary_of(self.reader, entry.id))
+        return with_successor(entry, self.reader)
 
     def _summary(self, row: sa.Row[Any], target: ObjectKeys | None) -> Entry | None:
         """Return an action's entry with counts only, or None if it is hidden or misses `target`."""
@@ -311,21 +277,13 @@ class Log:
             wanted = [x for x in changes if not target or _concerns(x, target, row.number)]
             if not wanted and (target or viewer.name != row.user):
                 return None
-            return _narrowed(self._bare_entry(row), changes)
+            return narrowed(bare_entry(self.reader, row), changes)
         counts: dict[str, int] = sum(map(Counter, by_type.values()), Counter())
-        return replace(self._bare_entry(row), counts=dict(counts), types=by_type)
+        return replace(bare_entry(self.reader, row), counts=dict(counts), types=by_type)
 
     def stored_changes(self, number: int, *only: sa.ColumnElement[bool]) -> list[Change]:
         """Return the stored changes of the action with this number that meet the conditions."""
-        c = tables.changes.c
-        query = (
-            sa.select(c.kind, c.type, c.key, c.before, c.after).where(*only).order_by(c.position)
-        )
-        rows = self.reader.rows(query.where(c.action_number == number))
-        return [
-            change_from(kind, name, json.loads(key), _parsed(before), _parsed(after), self.reader)
-            for kind, name, key, before, after in rows
-        ]
+        return stored_changes(self.reader, number, *only)
 
     def _paged(self, query: sa.Select[*tuple[Any, ...]]) -> Iterator[sa.Row[Any]]:
         """Yield the rows of a query on the actions, the latest first, a page at a time."""
@@ -336,12 +294,7 @@ class Log:
             rows = self.reader.rows(query.where(actions.c.number < rows[-1].number))
 
     def _row(self, table: sa.Table, id: str) -> sa.Row[Any] | None:
-        rows = self.reader.rows(sa.select(table).where(table.c.id == id)) if is_id(id) else []
-        return rows[0] if rows else None
-
-
-def _parsed(text: str | None) -> Any:
-    return None if text is None else json.loads(text)
+        return row_of(self.reader, table, id)
 
 
 def _about(type_name: str, key: Any) -> list[sa.ColumnElement[bool]]:
@@ -352,22 +305,3 @@ def _about(type_name: str, key: Any) -> list[sa.ColumnElement[bool]]:
 def _concerns(change: Change, target: ObjectKeys, number: int) -> bool:
     is_about_key = target.present is None or change.key in target.at(number)
     return change.type == target.type and is_about_key
-
-
-def _narrowed(entry: Entry, visible: list[Change]) -> Entry:
-    """Return the entry with the counts of the visible changes, and only the files among them."""
-    keys = {each.key for each in visible if each.type == entry.live_folder}
-    renamed = {old: new for old, new in entry.renamed.items() if {old, new} <= keys}
-    files = {key: outcome for key, outcome in entry.files.items() if key in keys}
-    return replace(with_counts(entry, visible), renamed=renamed, files=files)
-
-
-def _with_decision(entry: Entry, proposal: sa.Row[Any]) -> Entry:
-    return replace(
-        entry,
-        approvers=json.loads(proposal.approvers),
-        submitted_at=TIMESTAMP.decode(proposal.submitted_at),
-        decided_by=proposal.decided_by,
-        decided_at=proposal.decided_at and TIMESTAMP.decode(proposal.decided_at),
-        reason=proposal.reason,
-    )

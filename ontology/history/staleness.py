@@ -1,12 +1,14 @@
 """Says why a waiting proposal can no longer be approved, and which later action caused that."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from ontology.errors import counted
 from ontology.history.causes import cause_of, latest_change, renaming_in
-from ontology.plan import Change
+from ontology.plan import Change, Target
 from ontology.store.commit.conflicts import Conflicts, MovedObject
 from ontology.store.planning.integrity import by_type
 from ontology.store.read.reader import Reader
@@ -23,14 +25,30 @@ def why_stale(log: "Log", changes: Sequence[Change], proposed_at: datetime) -> s
     reader = log.reader
     if any(undeclared_name_in(each, reader.schema) for each in changes):
         return "A type or property that it changes is no longer declared."
-    absent = _absent(changes, reader)
-    targets = {each.target for each in absent}
-    present = [each for each in changes if each.target not in targets]
-    moved = [*absent, *Conflicts(reader, reader).moved_objects(present)]
+    moved = [each for some in _without_repeats(changes) for each in _moved(some, reader)]
     told = [_with_cause(each, log, proposed_at) for each in moved[:_MOST_TOLD]]
     if more := len(moved[_MOST_TOLD:]):
         told.append(f"And {counted(more, 'more change')}.")
     return " ".join(dict.fromkeys(told)) or None
+
+
+def _without_repeats(changes: Sequence[Change]) -> list[list[Change]]:
+    """Divide the changes to objects into lists that each have an object only once.
+
+    The parts of a batch may change the same object, and expect different values of it.
+    """
+    expected: dict[Target, list[Change]] = defaultdict(list)
+    for change in (each for each in changes if not each.is_link):
+        if all(change.before != each.before for each in expected[change.target]):
+            expected[change.target].append(change)
+    return [[each for each in some if each] for some in zip_longest(*expected.values())]
+
+
+def _moved(changes: Sequence[Change], reader: Reader) -> list[MovedObject]:
+    absent = _absent(changes, reader)
+    targets = {each.target for each in absent}
+    present = [each for each in changes if each.target not in targets]
+    return [*absent, *Conflicts(reader, reader).moved_objects(present)]
 
 
 def _absent(changes: Sequence[Change], reader: Reader) -> list[MovedObject]:

@@ -1,16 +1,18 @@
 """Filters past and proposed changes by a user's grants."""
 
 import json
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from ontology.plan import Change, Target, Values
 from ontology.query.in_memory import holds
 from ontology.query.predicates import EVERYTHING, Predicate
-from ontology.schema.access import NOTHING
+from ontology.schema.access import NOTHING, Access
 from ontology.schema.model import TypeSchema
 from ontology.store.db.chunks import MOST_PARAMETERS, chunks
 from ontology.store.db.tables import changes as stored
@@ -29,66 +31,92 @@ def through_grants(
 
     `number` is the action's number in the history, or None for a proposal.
     """
-    if reader.access.user is None:
-        return list(changes)
-    visibility = _Visibility(reader, changes, number)
-    return [shown for shown in map(visibility.shown, changes) if shown]
+    return Visibility(reader, changes, number).shown(changes, number)
 
 
-class _Visibility:
-    """Decides what a user may see of one action's changes, from the states of its objects."""
+class _States(NamedTuple):
+    """The states of an object that decide whether a change to it may be seen."""
 
-    def __init__(self, reader: Reader, changes: Sequence[Change], number: int | None) -> None:
+    then: Values | None = None
+    """The object as the action left it."""
+    last: Values | None = None
+    """The object as it is now, or was when deleted, even if its key has been reused."""
+
+
+class Visibility:
+    """Decides what a user may see of some actions' changes, from the states of their objects.
+
+    It loads the states for all of `changes` at once. `earliest` is the lowest number among their
+    actions, or None if they are all proposed.
+    """
+
+    def __init__(self, reader: Reader, changes: Iterable[Change], earliest: int | None) -> None:
         self._reader = reader
         self._access = reader.access
-        self._then: dict[Target, Values | None] = {}
-        """Each object as the action left it."""
-        self._last: dict[Target, Values | None] = {}
-        """Each object as it is now, or was when deleted, even if its key has been reused."""
+        self._now: dict[Target, _States] = {}
+        self._earlier: dict[Target, list[tuple[int, _States]]] = defaultdict(list)
+        """Each later action on an object, the latest first, with the object's states before it."""
+        self._has_conditions = cache(partial(_has_conditions, self._access))
+        self._mask = cache(self._access.mask)
+        self._visible = cache(self._access.visible)
+        if self._access.user:
+            self._load(changes, earliest)
+
+    def shown(self, changes: Sequence[Change], number: int | None) -> list[Change]:
+        """Return what the user may see of one action's changes, as `through_grants` does."""
+        if self._access.user is None:
+            return list(changes)
+        own = {
+            change.target: _States(change.before or change.after, change.before or change.after)
+            for change in changes
+            if change.kind == "delete" or (change.kind == "create" and number is None)
+        }
+
+        def states_of(target: Target) -> _States:
+            return own.get(target) or self._states_after(target, number)
+
+        return [shown for change in changes if (shown := self._shown(change, states_of))]
+
+    def _load(self, changes: Iterable[Change], earliest: int | None) -> None:
         keys: dict[TypeSchema, set[Any]] = defaultdict(set)
         for type_schema, key in (end for change in changes for end in self._ends(change)):
-            if self._access.visible(type_schema) is not NOTHING and _is_key(type_schema, key):
+            if self._has_conditions(type_schema) and _is_key(type_schema, key):
                 keys[type_schema].add(key)
         for type_schema, wanted in keys.items():
-            for row in reader.rows_with_value(type_schema.key, wanted):
-                target = type_schema.name, row[type_schema.key.name]
-                self._then[target] = self._last[target] = row
-            if number is not None:
-                self._rewind(type_schema, wanted, number)
-        for change in changes:
-            if change.kind == "delete" or (change.kind == "create" and number is None):
-                self._then[change.target] = self._last[change.target] = (
-                    change.before or change.after
-                )
+            for row in self._reader.rows_with_value(type_schema.key, wanted):
+                self._now[type_schema.name, row[type_schema.key.name]] = _States(row, row)
+            if earliest is not None:
+                self._rewind(type_schema, wanted, earliest)
 
-    def shown(self, change: Change) -> Change | None:
+    def _shown(self, change: Change, states_of: Callable[[Target], _States]) -> Change | None:
         """Return the change with None for each hidden value, or None if all of it is hidden."""
         ends = list(self._ends(change))
         if change.is_link:
-            seen = (
-                self._holds(self._access.visible(t), self._states((t.name, k))) for t, k in ends
-            )
+            seen = (self._holds(self._visible(t), states_of((t.name, k))) for t, k in ends)
             return change if len(ends) == 2 and all(seen) else None
         if not ends:
             return None
         [(type_schema, _)] = ends
-        then, last = self._states(change.target)
+        then, last = states_of(change.target)
         sides = [side for side in (change.before, change.after) if side]
         states = [last, *(then | side if then else None for side in sides)]
-        if not self._holds(self._access.visible(type_schema), states):
+        if not self._holds(self._visible(type_schema), states):
             return None
         hidden = {
             name
             for name in sides[0]
             if name not in type_schema.properties
-            or not self._holds(self._access.mask(type_schema, name), states)
+            or not self._holds(self._mask(type_schema, name), states)
         }
         if change.kind == "edit" and hidden.issuperset(sides[0]):
             return None
         return change.without(hidden)
 
-    def _states(self, target: Target) -> list[Values | None]:
-        return [self._then.get(target), self._last.get(target)]
+    def _states_after(self, target: Target, number: int | None) -> _States:
+        """Return an object's states just after the action with this number, or with None, now."""
+        earlier = self._earlier.get(target, [])
+        later = 0 if number is None else bisect_left(earlier, -number, key=lambda each: -each[0])
+        return earlier[later - 1][1] if later else self._now.get(target, _States())
 
     def _ends(self, change: Change) -> Iterator[tuple[TypeSchema, Any]]:
         """Yield the type and key of the change's object and, for a link, of its other end."""
@@ -98,24 +126,24 @@ class _Visibility:
                 if link := type_schema.links.get(name):
                     yield link.target, key
 
-    def _rewind(self, type_schema: TypeSchema, keys: set[Any], number: int) -> None:
+    def _rewind(self, type_schema: TypeSchema, keys: set[Any], earliest: int) -> None:
         """Work out these objects' earlier states, by taking back each later action in turn."""
-        later = sa.select(stored.c.kind, stored.c.key, stored.c.before).where(
+        later = sa.select(stored.c.action_number, stored.c.kind, stored.c.key, stored.c.before)
+        later = later.where(
             stored.c.type == type_schema.name,
-            stored.c.action_number > number,
+            stored.c.action_number > earliest,
             stored.c.kind.in_(["create", "edit", "delete"]),
         )
         later = later.order_by(stored.c.action_number.desc())
         for some in chunks(map(to_record, keys), MOST_PARAMETERS):
-            for kind, key, before in self._reader.rows(later.where(stored.c.key.in_(some))):
+            for number, kind, key, before in self._reader.rows(later.where(stored.c.key.in_(some))):
                 values = json.loads(before or "null")
                 change = change_from(
                     kind, type_schema.name, json.loads(key), values, None, self._reader
                 )
-                if kind != "edit":
-                    self._then[change.target] = self._last[change.target] = change.before
-                elif then := self._then.get(change.target):
-                    self._then[change.target] = then | (change.before or {})
+                earlier = self._earlier[change.target]
+                after = earlier[-1][1] if earlier else self._now.get(change.target, _States())
+                earlier.append((number, _before(change, after)))
 
     @staticmethod
     def _holds(grant: Predicate, states: Iterable[Values | None]) -> bool:
@@ -124,6 +152,20 @@ class _Visibility:
             return grant is EVERYTHING or all(values and holds(grant, values) for values in states)
         except (KeyError, TypeError, AttributeError):  # The values predate a migration.
             return False
+
+
+def _before(change: Change, after: _States) -> _States:
+    """Return an object's states before a change, given those after it."""
+    if change.kind != "edit":
+        return _States(change.before, change.before)
+    return _States(after.then and after.then | (change.before or {}), after.last)
+
+
+def _has_conditions(access: Access, type_schema: TypeSchema) -> bool:
+    """Return whether what the user sees of this type differs from one object to another."""
+    masks = (access.mask(type_schema, name) for name in type_schema.properties)
+    grants = [access.visible(type_schema), *masks]
+    return any(each is not EVERYTHING and each is not NOTHING for each in grants)
 
 
 def _is_key(type_schema: TypeSchema, key: object) -> bool:
