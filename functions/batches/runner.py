@@ -24,6 +24,7 @@ from ontology.errors import (
     Unavailable,
     counted,
 )
+from ontology.history.refreshes import successor_of
 from ontology.history.undo import UNDO
 from ontology.plan import BatchReceipt
 from ontology.store.commit.idempotency import AlreadyDone
@@ -65,6 +66,9 @@ class BatchRunner:
     ) -> BatchReceipt:
         """Apply the batch's action to each object that is not done yet."""
         options = replace(options, summary=None)  # It is stored once, with the batch.
+        if batch.is_closed and (successor := successor_of(batch.id, self.runner.store.live)):
+            note = f"Its stale parts were refreshed as {successor}."
+            return batch_receipt(batch, batch.counts(), batch.failures(), [note])
         if ray is None:
             count = workers or min(os.cpu_count() or 1, _MOST_DEFAULT_WORKERS)
             receipt = _run(batch, count, partial(self._in_threads, count, options), options)

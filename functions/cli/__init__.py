@@ -9,7 +9,7 @@ from functions.cli.commands.history import log, undo
 from functions.cli.commands.init import init
 from functions.cli.commands.maintenance import backup, copy, migrate, prune
 from functions.cli.commands.mcp import mcp
-from functions.cli.commands.proposals import approve, proposals, reject
+from functions.cli.commands.proposals import approve, proposals, refresh, reject
 from functions.cli.commands.schema import schema
 from functions.cli.commands.serve import serve
 from functions.cli.commands.stubs import stubs
@@ -22,7 +22,7 @@ main = Ontofn(
     {
         "Start": [demo, init],
         "Run": [exec_, call, apply],
-        "Review": [log, undo, proposals, approve, reject],
+        "Review": [log, undo, proposals, approve, reject, refresh],
         "Move data": [sync, import_, export],
         "Look": [schema, stubs],
         "Look after": [migrate, backup, prune, copy, doctor],

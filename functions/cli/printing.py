@@ -12,6 +12,7 @@ from functions.cli.framework import Options
 from functions.present.file_changes import changes_as_json, page_title, whole_line
 from functions.present.json_data import to_json_data
 from functions.present.json_output import entry_as_json, result_as_json
+from functions.present.refreshes import difference_lines
 from functions.present.text import entry_line, headline, plan_text
 from functions.present.values import result_text
 from ontology.history.entries import Entry, EntrySummary
@@ -49,6 +50,7 @@ def print_action(result: Plan | Receipt, options: Options, most: int | None = No
         _print_changes(text.changes)
         if most and len(result.changes) > most:
             click.echo("This list is shortened. --json lists every change.")
+        _print_text("\n".join(text.background))
         click.secho(text.headline, bold=True)  # Last, where a terminal leaves it in view.
         _print_text("\n".join(text.warnings), err=True)
     if isinstance(result, Receipt) and result.status in ("rejected", "incomplete"):
@@ -87,6 +89,7 @@ def print_json(data: object) -> None:
 def _print_batch(receipt: BatchReceipt) -> None:
     for key, why in receipt.failures.items():
         _print_text(f"failed {key!r}\n{textwrap.indent(why, '  ')}")
+    _print_text("\n".join(difference_lines(receipt)))
     click.secho(headline(receipt), bold=True)
     _print_text(receipt.output, err=True)
 

@@ -25,6 +25,8 @@ def result_as_json(result: Plan | Receipt) -> Json:
     }
     if isinstance(result, Receipt) and result.written:
         data["written"] = result.written
+    if isinstance(result, Receipt) and result.replaces:
+        data |= {"replaces": result.replaces, "differences": to_json_data(result.differences)}
     if isinstance(result, BatchReceipt):
         data |= {"counts": result.counts, "failures": failures_as_json(result.failures)}
     return data

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from functions.present.approvers import describe_approvers
+from functions.present.refreshes import difference_lines, stale_note, successor_note
 from functions.present.review import Review
 from functions.present.review_text import review_lines, size_of
 from functions.present.titles import attributed
@@ -32,7 +33,8 @@ class PlanText:
     headline: str
     warnings: list[str]
     background: list[str]
-    """For a history entry or a proposal: its approvers, parameters, code and output."""
+    """For a history entry or a proposal: its approvers, parameters, code and output. For
+    whatever a refresh has made: how it differs."""
     changes: list[str]
 
     def joined(self, *notes: str) -> str:
@@ -50,6 +52,8 @@ def plan_text(
     warnings = ["Warning: " + "\n    ".join(each.splitlines()) for each in subject.warnings or ()]
     if isinstance(subject, Entry):
         title, background = entry_line(subject), list(_background(subject))
+    elif isinstance(subject, Receipt):
+        title, background = headline(subject), list(difference_lines(subject))
     else:
         title, background = headline(subject), []
     changes = []
@@ -81,8 +85,8 @@ def headline(result: Plan | Receipt) -> str:
 
 def entry_line(entry: EntrySummary) -> str:
     """Return an entry's line in a list."""
-    stale = ", stale" if entry.stale else ""
-    status = "" if entry.status == "applied" else f" [{entry.status}{stale}]"
+    remark = ", stale" if entry.stale else " by a refresh" if entry.is_withdrawn else ""
+    status = "" if entry.status == "applied" else f" [{entry.status}{remark}]"
     when_and_who = f"{entry.at:%Y-%m-%d %H:%M:%S}  {source_of(entry)}"
     line = f"{entry.id}  {when_and_who}  {entry.action}{status}: {effect_of(entry)}"
     return f"{line}. {attributed(entry.summary)}" if entry.summary else line
@@ -108,19 +112,6 @@ def effect_of(entry: EntrySummary) -> str:
 def folder_note(entry: Entry) -> str | None:
     """Return which step of a merge or a settling a sync's entry is, if it is one."""
     return (entry.parameters or {}).get(NOTE) if entry.live_folder else None
-
-
-def stale_note(entry: Entry) -> str:
-    """Return why a stale proposal cannot be approved, and what to do about it."""
-    if entry.batch == entry.id:
-        return (
-            f"Some of this batch is stale. {entry.stale} Approving it applies only the rest. Run "
-            "the action again for those objects."
-        )
-    return (
-        f"This proposal is stale, and cannot be approved. {entry.stale} Run the action again, to "
-        "make a new proposal from the present data. This one can be rejected."
-    )
 
 
 def counts_in_words(counts: Mapping[str, int]) -> str:
@@ -168,11 +159,11 @@ def _background(entry: Entry) -> Iterator[str]:
         yield stale_note(entry)
     elif entry.status == "proposed":
         yield f"Waits for {describe_approvers(entry.approvers)}."
-    elif entry.approvers:
+    elif entry.approvers and not entry.is_withdrawn:
         verb = "Approved" if entry.status == "applied" else "Rejected"
         yield f"{verb} by {entry.decided_by or 'the owner'}."
-    if note := folder_note(entry):
-        yield note
+    yield from filter(None, [successor_note(entry), folder_note(entry)])
+    yield from difference_lines(entry)
     parameters = parameters_to_show(entry)
     sections = {
         "Reason": entry.reason,

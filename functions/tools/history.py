@@ -1,4 +1,4 @@
-"""The tools with which an agent looks back on its actions and proposals."""
+"""The tools with which an agent looks back on its actions, and follows its proposals."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ from functions.tools.conflicts import conflict_notes
 from functions.tools.definition import Arguments, Call, built_in
 from functions.tools.file_changes import ChangesIn, Offset, changes_reply
 from functions.tools.replies import Reply
-from ontology.errors import InvalidValue, UnknownName, brief
+from ontology.errors import InvalidValue, NotPermitted, UnknownName, brief
 from ontology.history.entries import Entry, EntrySummary
 
 _ACTIONS_A_PAGE = 20
@@ -35,6 +35,22 @@ def get_proposal(call: Call, given: _Proposal) -> Reply:
     entry = call.project.entry(given.id)
     notes = conflict_notes(call.project, entry.changes)
     return replies.for_entry(entry, notes, call.options.console_url)
+
+
+class _StaleProposal(Arguments):
+    id: str
+
+
+@built_in(_StaleProposal, "changes data")
+def refresh_proposal(call: Call, given: _StaleProposal) -> Reply:
+    """Run a stale proposal of yours again on the present data. That withdraws it, and makes a new
+    proposal, which says how it differs. Nothing is applied.
+    """
+    if call.project.entry(given.id).user != call.user:
+        raise NotPermitted(f"{brief(given.id)} is not yours. list_actions() lists your proposals.")
+    receipt = call.project.refresh(given.id)
+    notes = conflict_notes(call.project, receipt.changes)
+    return replies.for_action(receipt, notes, call.options.console_url)
 
 
 class _Listing(Arguments):

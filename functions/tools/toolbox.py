@@ -6,14 +6,13 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from functions.code_executor.tools import agent_tools
-from functions.loading.catalog import Catalog
 from functions.loading.function import Function
 from functions.tools import replies
 from functions.tools.actions import function_tool, preview_tool, undo_action
 from functions.tools.conflicts import list_conflicts
 from functions.tools.definition import Call, Definition, ToolOptions
 from functions.tools.files import export_files, render_media
-from functions.tools.history import get_proposal, list_actions
+from functions.tools.history import get_proposal, list_actions, refresh_proposal
 from functions.tools.replies import Reply
 from ontology.errors import OntologyError, UnknownName, no_such
 from ontology.history.undo import UNDO
@@ -55,15 +54,18 @@ def text_tools(project: "Project", options: ToolOptions) -> list[Tool]:
 
     return [
         Tool(name, each.description, each.input_schema(), partial(reply, name))
-        for name, each in offered(project.catalog, options).items()
+        for name, each in offered(project, options).items()
         if each is not render_media
     ]
 
 
-def offered(catalog: Catalog, options: ToolOptions) -> dict[str, Definition]:
+def offered(project: "Project", options: ToolOptions) -> dict[str, Definition]:
     """Return the tools that this user is offered, by name."""
+    catalog = project.catalog
+    has_approvers = any(each.approvers for each in project.runtime.config.actions.values())
     has_files = any(each.media for each in catalog.types)
     conditional = [
+        (refresh_proposal, options.propose or has_approvers),
         (undo_action, UNDO not in catalog.withheld),
         (list_conflicts, bool(catalog.live_folders)),
         (render_media, has_files),
@@ -75,7 +77,7 @@ def offered(catalog: Catalog, options: ToolOptions) -> dict[str, Definition]:
 def offered_unopened(options: ToolOptions) -> dict[str, Definition]:
     """Return the tools to list while the project cannot be opened: the built-in ones."""
     extras = [undo_action] if options.outbox is None else [undo_action, export_files]
-    return _all_tools(agent_tools(), extras)
+    return _all_tools(agent_tools(), [*extras, refresh_proposal] if options.propose else extras)
 
 
 def answer(call: Call) -> Reply:
@@ -100,9 +102,8 @@ def _all_tools(
 
 
 def _tool_for(call: Call) -> Definition:
-    catalog = call.project.catalog
-    tools = offered(catalog, call.options)
+    tools = offered(call.project, call.options)
     if call.name not in tools:
-        catalog.check_offered(UNDO if call.name == undo_action.name else call.name)
+        call.project.catalog.check_offered(UNDO if call.name == undo_action.name else call.name)
         raise UnknownName(no_such("The project", "tool", call.name, tools))
     return tools[call.name]

@@ -44,6 +44,8 @@ def with_predecessor(entry: Entry, reader: Reader) -> Entry:
 
 def successor_of(id: str, reader: Reader) -> str | None:
     """Return the id of what replaces a proposal or, most lately, a part of a batch, or None."""
+    if reader.lacks(refreshes):
+        return None
     c = refreshes.c
     successor = sa.case((c.id == id, c.new_id), else_=sa.func.coalesce(c.new_batch, c.new_id))
     query = sa.select(successor).join_from(refreshes, proposals, proposals.c.id == c.id)

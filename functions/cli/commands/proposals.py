@@ -1,4 +1,4 @@
-"""`ontofn proposals`, `approve` and `reject`."""
+"""`ontofn proposals`, `approve`, `reject` and `refresh`."""
 
 import click
 
@@ -55,3 +55,15 @@ def reject(options: Options, id: str, reason: str) -> None:
         print_json({"id": id, "status": "rejected", "reason": reason})
     else:
         click.echo(f"Status: rejected. The proposal {id} changed nothing.")
+
+
+@click.command()
+@click.argument("id")
+@pass_options
+def refresh(options: Options, id: str) -> None:
+    """Run a stale proposal again, as a new one to review."""
+    from functions.cli.printing import print_action
+
+    with options.project() as project:
+        receipt = project.refresh(id)
+    print_action(receipt, options, most=0)

@@ -75,7 +75,7 @@ class _Handlers:
 
     async def list_tools(self, context: Context, _request: object) -> types.ListToolsResult:
         try:
-            tools = toolbox.offered((await self.project_of(context)).catalog, self.options)
+            tools = toolbox.offered(await self.project_of(context), self.options)
         except OntologyError:  # The project does not open. Each call will report why.
             tools = toolbox.offered_unopened(self.options)
         return types.ListToolsResult(tools=await run_sync(list, map(_listed, tools.values())))

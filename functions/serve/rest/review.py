@@ -93,6 +93,13 @@ def reject(caller: CurrentCaller, id: Segment, asked: Rejection) -> Json:
     return {"id": id, "status": "rejected", "reason": asked.reason}
 
 
+@router.post("/proposals/{id}/refresh")
+@in_run_pool
+def refresh(caller: CurrentCaller, id: Segment) -> Json:
+    """Run a stale proposal again as its submitter, and withdraw it. The answer is the new one."""
+    return result_as_json(caller.project.refresh(id))
+
+
 @router.get("/history")
 @in_read_pool
 def list_history(
