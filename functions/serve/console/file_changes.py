@@ -14,6 +14,7 @@ from functions.present.cards import Card, Row
 from functions.present.inside_files import ShownPassage
 from functions.present.review import Review
 from functions.serve.console.entries import entry_named
+from functions.serve.console.shown_files import kept_preview
 from functions.serve.console.visitor import Visiting, Visitor
 from functions.serve.downloads import as_attachment
 from functions.serve.failures import HttpError
@@ -51,6 +52,12 @@ class _WantedRedline(_File):
 @in_run_pool
 def of_entry(caller: Visiting, id: Segment, wanted: Annotated[_Wanted, Query()]) -> Response:
     return _changes_page(caller, entry_named(caller, id), wanted)
+
+
+@router.get("/previews/{id}/changes")
+@in_run_pool
+def of_preview(caller: Visiting, id: Segment, wanted: Annotated[_Wanted, Query()]) -> Response:
+    return _changes_page(caller, kept_preview(caller, id), wanted)
 
 
 @router.get("/history/{id}/undo/changes")

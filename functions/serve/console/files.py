@@ -14,6 +14,7 @@ from functions.execution.host.rendering import Converter
 from functions.present.review import Review
 from functions.present.values import text_of
 from functions.serve.console.formatting import is_drawable
+from functions.serve.console.shown_files import shown_file
 from functions.serve.console.visitor import Visiting, Visitor
 from functions.serve.downloads import as_attachment, download
 from functions.serve.failures import HttpError
@@ -28,8 +29,7 @@ router = APIRouter()
 @router.get("/files/{rid}")
 @in_read_pool
 def file(caller: Visiting, rid: Segment, entry: str | None = None) -> Response:
-    media = caller.file_at(rid, entry)
-    return download(media, caller.content_of(media))
+    return download(*shown_file(caller, rid, entry))
 
 
 @router.get("/files/{rid}/pages/{number}")
@@ -72,13 +72,13 @@ def all_files(caller: Visiting, id: Segment) -> Response:
 
 
 def _pages(visitor: Visitor, rid: str, entry: str | None) -> list[bytes]:
-    media = visitor.file_at(rid, entry)
+    media, data = shown_file(visitor, rid, entry)
     if not is_drawable(media):
         raise InvalidValue(
             "Only a PDF can be drawn or, if LibreOffice is installed, an Office file."
         )
     with Converter(visitor.project.runtime.sandbox) as converter:
-        return converter.render(visitor.content_of(media), media.file.filename)
+        return converter.render(data, media.file.filename)
 
 
 def _chunks(spool: IO[bytes]) -> Iterator[bytes]:
