@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from functions.actions import submission
-from functions.actions.approval import Approver
+from functions.actions.approval import ApproveOptions, Approver
 from functions.actions.approvers import check_may_propose
 from functions.actions.client_calls import ProjectCalls
 from functions.actions.diffs.listing import checked_page, list_changes
+from functions.actions.leaving_out import LeaveOut, checked_subjects
 from functions.actions.operations import CallAction, CommitPlan, Import, Operation, Undo
 from functions.actions.outcome import Outcome
+from functions.actions.reasons import checked_reason
 from functions.actions.refreshing import Refresher
 from functions.actions.rights import rights_in
 from functions.actions.rules import Rules
@@ -38,7 +40,7 @@ from ontology.errors import InvalidValue, OntologyError, Refused
 from ontology.history.entries import Entry, EntrySummary, with_readable_files
 from ontology.history.log import Log
 from ontology.notices import collect_or_warn, collecting_notices
-from ontology.plan import BatchReceipt, FileChanges, FileDiff, Plan, Receipt
+from ontology.plan import BatchReceipt, Change, FileChanges, FileDiff, Plan, Receipt
 from ontology.progress import Progress, Track, ignore_progress, untracked
 from ontology.schema.access import Access, User
 from ontology.schema.model import TypeSchema
@@ -259,13 +261,19 @@ class Project:
         """
         return self.page_of_changes(source, file, checked_page(offset, limit))
 
-    def approve(self, id: str, *, anyway: bool = False) -> Receipt:
+    def approve(
+        self, id: str, *, anyway: bool = False, leave_out: LeaveOut = (), reason: str | None = None
+    ) -> Receipt:
         """Commit a proposal, or a batch of them. Raise `Stale` if the data have changed.
 
-        With `anyway`, it goes ahead if only data that its code read have changed.
+        With `anyway`, it goes ahead if only data that its code read have changed. `leave_out` lists
+        objects that must not change, as pairs of a type and a key, and `reason` tells the submitter
+        why. That is only for `execute_code_with_edits` and batches.
         """
         with self._in_use():
-            return self._live_folders.after_commit(self._recorded(id).approve(anyway))
+            chosen = checked_subjects(leave_out, self.catalog.schema)
+            options = ApproveOptions(anyway, chosen, checked_reason(reason))
+            return self._live_folders.after_commit(self._recorded(id).approve(options))
 
     def reject(self, id: str, reason: str) -> None:
         """Reject a proposal, or a batch of them, with a reason for its submitter to read."""
@@ -453,6 +461,11 @@ class Project:
         """Return the error that approving this entry now would raise, or None."""
         with self._in_use():
             return self._recorded(entry.id).obstacle(entry)
+
+    def left_out_by(self, id: str, leave_out: LeaveOut) -> list[Change]:
+        """Return all the changes that `approve` would leave out, if it were given these objects."""
+        with self._in_use():
+            return self._recorded(id).left_out_by(checked_subjects(leave_out, self.catalog.schema))
 
     def import_operation(
         self,

@@ -329,6 +329,8 @@ class Receipt:
     """If it comes of a refresh, the id of the stale proposal or batch."""
     differences: list[Difference] = field(default_factory=list, kw_only=True)
     """How it differs from that one. It is empty if it makes the same changes on the newer data."""
+    left_out: list[Change] = field(default_factory=list, kw_only=True)
+    """The proposed changes that its approver left out, which were not applied."""
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,57 @@
 """Approves or rejects one proposal. Approving runs no code: it commits the stored plan."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from functions.actions.approvers import qualifies
 from functions.actions.diffs.outdated import OutdatedProposals
+from functions.actions.leaving_out import also_left_out, remainder_of
+from functions.actions.reasons import checked_reason
 from functions.actions.rules import Rules
 from functions.loading.catalog import Catalog
 from functions.loading.config import Config
 from functions.present.approvers import describe_approvers
-from ontology.errors import Conflict, InvalidValue, NotPermitted, OntologyError, ReadsMoved, Stale
+from ontology.errors import (
+    Conflict,
+    InvalidEdits,
+    InvalidValue,
+    NotPermitted,
+    OntologyError,
+    ReadsMoved,
+    Stale,
+)
 from ontology.history.diffs import with_visible_diffs
 from ontology.history.entries import Entry
 from ontology.history.log import Log
 from ontology.history.staleness import why_stale
 from ontology.notices import without_file_names
-from ontology.plan import Plan, Receipt
+from ontology.plan import Change, Plan, Receipt
 from ontology.store.commit.transaction import Approval, CommitOptions
 from ontology.store.commit.write_queue import QueueTicket
 from ontology.store.db.database import retry_on_contention
+from ontology.store.planning.subjects import Subject, left_out_note
 from ontology.store.records.change_json import undeclared_name_in
+from ontology.store.records.left_out import store_left_out
 from ontology.store.records.proposals import Approvers, already_decided, decide
 from ontology.store.store import Store
+
+
+@dataclass(frozen=True)
+class ApproveOptions:
+    """The options for approving a proposal or a batch."""
+
+    anyway: bool = False
+    """Go ahead even if data that the code only read have changed."""
+    leave_out: Sequence[Subject] = ()
+    reason: str | None = None
+    """Why those are left out."""
+
+    def __post_init__(self) -> None:
+        if self.reason and not self.leave_out:
+            raise InvalidValue(
+                "A reason says why objects are left out, but none is named, so nothing was "
+                "applied. Name them, or approve without a reason."
+            )
 
 
 @dataclass(frozen=True)
@@ -34,29 +65,37 @@ class Approver:
     """Everything that the project declares, whatever the approver may use."""
     outdated_proposals: OutdatedProposals
 
-    def approve(self, id: str, anyway: bool) -> Receipt:
-        """Commit the proposal with its submitter's permissions."""
-        plan, submitter = self._approvable(id)
-        options = CommitOptions(approval=Approval(id, self.store.user, anyway))
+    def approve(self, id: str, options: ApproveOptions) -> Receipt:
+        """Commit the proposal, or what remains of it, with its submitter's permissions."""
+        entry, whole = self.approvable(id)
+        plan, left_out = remainder_of(id, whole, options.leave_out, self.store.live)
+        approval = Approval(id, self.store.user, options.anyway, left_out, options.reason)
+        submitter = self._checked_submitter(entry, plan)
         try:
             with QueueTicket(self.store.database) as ticket:
                 ticket.wait_for_earlier_claims(plan)
-                receipt = submitter.commit(plan, options)
+                receipt = submitter.commit(plan, CommitOptions(approval=approval))
         except Conflict as conflict:
-            raise _as_stale(id, self._explained(id, conflict)) from None
+            raise _as_stale(id, self._explained(entry, plan, conflict)) from None
+        except InvalidEdits as error:
+            raise (_as_incomplete(error) if left_out else error) from None
         # The submitter may have compared a file with one that the approver may not see.
         applied = Plan(plan.action, receipt.changes, receipt.warnings, diffs=receipt.diffs)
         visible = with_visible_diffs(applied, receipt.changes, self.store.live)
-        warnings = without_file_names(visible.warnings)
-        return replace(receipt, warnings=warnings, diffs=visible.diffs)
+        notes = [left_out_note(left_out, options.reason)] if left_out else []
+        notes += also_left_out(left_out, options.leave_out)
+        warnings = [*notes, *without_file_names(visible.warnings)]
+        return replace(receipt, warnings=warnings, diffs=visible.diffs, left_out=left_out)
 
     def obstacle(self, id: str) -> OntologyError | None:
         """Return the error that approving the proposal now would raise, or None."""
         try:
-            plan, submitter = self._approvable(id)
-            submitter.rehearse(plan, Approval(id, self.store.user, anyway=False))
-        except Conflict as conflict:
-            return self._explained(id, conflict)
+            entry, plan = self.approvable(id)
+            try:
+                approval = Approval(id, self.store.user, anyway=False)
+                self._checked_submitter(entry, plan).rehearse(plan, approval)
+            except Conflict as conflict:
+                return self._explained(entry, plan, conflict)
         except OntologyError as error:
             return error
         return None
@@ -70,36 +109,32 @@ class Approver:
         return None
 
     def may_reject(self, entry: Entry) -> bool:
-        return entry.user == self.store.user_name or self._qualifies(entry.approvers)
+        if entry.user == self.store.user_name:
+            return True
+        return self._qualifies(entry.approvers) and bool(entry.counts)
 
-    def reject(self, id: str, reason: str) -> None:
-        """Reject the proposal. Its submitter may do so too, to withdraw it."""
-        visible = "".join(reason.split()) if isinstance(reason, str) else ""
-        if not visible or not visible.isprintable():
+    def reject(self, ids: Sequence[str], reason: str) -> None:
+        """Reject the proposals, all or none. Their submitter may do so too, to withdraw them."""
+        if not checked_reason(reason):
             raise InvalidValue("A rejection needs a reason, as text, for its submitter to read.")
-        entry, _ = self._waiting(id, compare=False)
-        if entry.user != self.store.user_name:
-            self._check_may_decide(entry, entry.approvers, "reject")
+        for id in ids:
+            entry, _ = self._waiting(id, compare=False)
+            if entry.user != self.store.user_name:
+                self._check_may_decide(entry, entry.approvers, "reject")
+                if not entry.changes:
+                    raise NotPermitted(
+                        f"You cannot read what {id} changes, so you cannot reject it."
+                    )
+        self._record_rejections({id: [] for id in ids}, reason, batch=None)
 
-        def transaction() -> None:
-            with self.store.database.writing() as connection:
-                decide(connection, id, "rejected", self.store.user_name, reason)
-                self.store.database.commit(connection)
+    def leave_out_of_batch(
+        self, batch: str, parts: Mapping[str, Sequence[Change]], reason: str | None
+    ) -> None:
+        """Reject these `approvable` proposals, all or none, and list their changes as left out."""
+        self._record_rejections(parts, reason, batch)
 
-        retry_on_contention(transaction)
-
-    def _explained(self, id: str, conflict: Conflict) -> Conflict:
-        """Return the conflict with the later actions that caused it, if those can be found."""
-        if not conflict.moved or isinstance(conflict, ReadsMoved):
-            return conflict
-        with self.store.snapshot() as snapshot:
-            log = Log(snapshot)
-            plan = log.whole_plan(id)
-            why = plan and why_stale(log, plan.changes, log.entry(id).at)
-        return Conflict.about(why) if why else conflict
-
-    def _approvable(self, id: str) -> tuple[Plan, Store]:
-        """Check that this user may approve the proposal. Return its plan and submitter's store."""
+    def approvable(self, id: str) -> tuple[Entry, Plan]:
+        """Return a waiting proposal and its plan, or raise unless this user may approve it all."""
         entry, plan = self._waiting(id, compare=True)
         if entry.user is not None and entry.user not in self.config.users:
             raise NotPermitted(f"{entry.user}, who proposed {id}, is no longer a user. Reject it.")
@@ -108,13 +143,40 @@ class Approver:
                 # The name's grants went with its declaration, so only the owner is told it.
                 what = "a type or property that it changes" if self.store.user else gone
                 raise Stale(f"The proposal {id} is stale: {what} is no longer declared. Reject it.")
-        submitter = self.config.user_named(entry.user)
-        rules = Rules(self.config, self.whole_catalog, submitter)
-        self._check_may_decide(entry, rules.approvers(plan) or entry.approvers, "approve")
+        approvers = self._rules_of(entry).approvers(plan) or entry.approvers
+        self._check_may_decide(entry, approvers, "approve")
         if entry.changes != plan.changes:
             raise NotPermitted(f"You cannot read all that {id} changes, so you cannot approve it.")
-        rules.check_plan(plan)
-        return plan, self.store.as_user(submitter)
+        return entry, plan
+
+    def _record_rejections(
+        self, parts: Mapping[str, Sequence[Change]], reason: str | None, batch: str | None
+    ) -> None:
+        def transaction() -> None:
+            with self.store.database.writing() as connection:
+                for id, changes in parts.items():
+                    decide(connection, id, "rejected", self.store.user_name, reason)
+                    if batch:
+                        store_left_out(connection, batch, id, changes)
+                self.store.database.commit(connection)
+
+        retry_on_contention(transaction)
+
+    def _explained(self, entry: Entry, plan: Plan, conflict: Conflict) -> Conflict:
+        """Return the conflict with the later actions that caused it, if those can be found."""
+        if not conflict.moved or isinstance(conflict, ReadsMoved):
+            return conflict
+        with self.store.snapshot() as snapshot:
+            why = why_stale(Log(snapshot), plan.changes, entry.at)
+        return Conflict.about(why) if why else conflict
+
+    def _checked_submitter(self, entry: Entry, plan: Plan) -> Store:
+        """Return the submitter's store, if the rules still let them make this plan."""
+        self._rules_of(entry).check_plan(plan)
+        return self.store.as_user(self.config.user_named(entry.user))
+
+    def _rules_of(self, entry: Entry) -> Rules:
+        return Rules(self.config, self.whole_catalog, self.config.user_named(entry.user))
 
     def _waiting(self, id: str, *, compare: bool) -> tuple[Entry, Plan]:
         """Return a waiting proposal as this user sees it, and its whole plan.
@@ -150,3 +212,12 @@ def _as_stale(id: str, conflict: Conflict) -> Conflict:
     if isinstance(conflict, ReadsMoved):
         mend = "Nothing that it writes has changed, so you may approve it with --anyway"
     return Stale(f"The proposal {id} is stale, and was not applied. {conflict.moved} {mend}.")
+
+
+def _as_incomplete(error: InvalidEdits) -> InvalidEdits:
+    """Reword a broken constraint, such as half a swap, for an approver, who chooses no values."""
+    problem = error.message.replace(" Choose values that meet it.", "")
+    return InvalidEdits(
+        f"The rest cannot be applied without what you leave out. {problem} Leave that object out "
+        "too, or reject the proposal."
+    )

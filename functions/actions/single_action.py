@@ -1,14 +1,17 @@
 """Approves, rejects or undoes one recorded action or proposal."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from functions.actions.approval import Approver
+from functions.actions.approval import ApproveOptions, Approver
+from functions.actions.leaving_out import remainder_of
 from functions.actions.operations import Undo
 from functions.actions.runner import Runner
 from functions.actions.submission import SubmitOptions, preview, submit
 from ontology.errors import OntologyError
 from ontology.history.entries import Entry
-from ontology.plan import Plan, Receipt
+from ontology.plan import Change, Plan, Receipt
+from ontology.store.planning.subjects import Subject
 
 
 @dataclass(frozen=True)
@@ -19,11 +22,16 @@ class SingleAction:
     approver: Approver
     runner: Runner
 
-    def approve(self, anyway: bool) -> Receipt:
-        return self.approver.approve(self.id, anyway)
+    def approve(self, options: ApproveOptions) -> Receipt:
+        return self.approver.approve(self.id, options)
+
+    def left_out_by(self, chosen: Sequence[Subject]) -> list[Change]:
+        """Return the changes that an approval without the chosen objects would not apply."""
+        _, plan = self.approver.approvable(self.id)
+        return remainder_of(self.id, plan, chosen, self.approver.store.live)[1]
 
     def reject(self, reason: str) -> None:
-        self.approver.reject(self.id, reason)
+        self.approver.reject([self.id], reason)
 
     def obstacle(self, entry: Entry) -> OntologyError | None:
         """Return the error that approving the proposal now would raise, or None."""

@@ -1,21 +1,26 @@
 """Approves, rejects or undoes all the actions of a batch."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
-from functions.actions.approval import Approver
+from functions.actions.approval import ApproveOptions, Approver
+from functions.actions.leaving_out import also_left_out
 from functions.actions.operations import Undo
 from functions.actions.submission import SubmitOptions
+from functions.batches.leaving_out import parts_to_leave_out
 from functions.batches.receipts import batch_receipt
 from functions.batches.runner import BatchRunner
 from functions.batches.starting import SAMPLE_SIZE
 from ontology.errors import CannotUndo, NotPermitted, OntologyError, Refused, counted
 from ontology.history.entries import Entry
+from ontology.history.left_out import telling_left_out
 from ontology.history.log import Log
 from ontology.history.undo import UNDO
-from ontology.plan import BatchReceipt, Plan
+from ontology.plan import BatchReceipt, Change, Plan
 from ontology.store.db.database import retry_on_contention
+from ontology.store.planning.subjects import Subject
 from ontology.store.records.batches import Batch, BatchSpec, start_batch, started_with_key
 from ontology.store.records.proposals import already_decided
 
@@ -29,30 +34,34 @@ class WholeBatch:
     approver: Approver
     batch_runner: BatchRunner
 
-    def approve(self, anyway: bool) -> BatchReceipt:
-        """Approve each proposal in its own transaction. A stale proposal goes on waiting."""
-        waiting = self._waiting()
-        if not self.batch.is_closed:
-            raise Refused(
-                f"The batch {self.batch.id} has not ended, so not all of it can have been "
-                "reviewed. If it was interrupted, run it again."
-            )
-        first = replace(self.log.entry(min(waiting)), id=self.batch.id)
-        if refusal := self.approver.refusal(first):
-            raise refusal
+    def approve(self, options: ApproveOptions) -> BatchReceipt:
+        """Approve each proposal in its own transaction. A stale proposal goes on waiting.
+
+        Those that are left out are rejected first, so that no other approver can apply them.
+        """
+        waiting = self._approvable()
+        parts = parts_to_leave_out(self.batch, waiting, options.leave_out, self.approver, self.log)
+        if parts:
+            self.approver.leave_out_of_batch(self.batch.id, parts, options.reason)
         errors = {}
-        for id in waiting:
+        for id in (each for each in waiting if each not in parts):
             try:
-                self.approver.approve(id, anyway)
+                self.approver.approve(id, ApproveOptions(options.anyway))
             except OntologyError as error:
                 errors[id] = str(error)
         still_waiting = self.batch.waiting()  # Someone else may have approved some meanwhile.
         failures = {waiting[id]: why for id, why in errors.items() if id in still_waiting}
-        return batch_receipt(self.batch, self.batch.counts(), failures)
+        notes = also_left_out([*chain(*parts.values())], options.leave_out)
+        receipt = batch_receipt(self.batch, self.batch.counts(), failures, notes)
+        return telling_left_out(receipt, self.batch.spec.user, self.log.reader)
+
+    def left_out_by(self, chosen: Sequence[Subject]) -> list[Change]:
+        """Return the changes that an approval without the chosen objects would not apply."""
+        parts = parts_to_leave_out(self.batch, self._approvable(), chosen, self.approver, self.log)
+        return [*chain(*parts.values())]
 
     def reject(self, reason: str) -> None:
-        for id in self._waiting():
-            self.approver.reject(id, reason)
+        self.approver.reject(list(self._waiting()), reason)
         self.batch.close()
 
     def obstacle(self, entry: Entry) -> OntologyError | None:
@@ -98,6 +107,19 @@ class WholeBatch:
         return retry_on_contention(
             lambda: start_batch(database, spec, None, lambda: ids, key, options.summary)
         )
+
+    def _approvable(self) -> dict[str, Any]:
+        """Return what `_waiting` does, or raise an error if this user cannot approve the batch."""
+        waiting = self._waiting()
+        if not self.batch.is_closed:
+            raise Refused(
+                f"The batch {self.batch.id} has not ended, so not all of it can have been "
+                "reviewed. If it was interrupted, run it again."
+            )
+        first = replace(self.log.entry(min(waiting)), id=self.batch.id)
+        if refusal := self.approver.refusal(first):
+            raise refusal
+        return waiting
 
     def _waiting(self) -> dict[str, Any]:
         """Return the ids of the proposals that wait, each with its object's key."""

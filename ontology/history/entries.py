@@ -6,6 +6,7 @@ from datetime import datetime
 from ontology.errors import counted
 from ontology.media import Media
 from ontology.plan import Change, Difference, FileDiff, Plan, Receipt, Values, files_in
+from ontology.store.planning.subjects import left_out_note
 from ontology.store.read.reader import Reader
 from ontology.store.records.proposals import Approvers, Status
 
@@ -72,7 +73,7 @@ class Entry(EntrySummary):
     decided_by: str | None = None
     """Who approved or rejected it, or None for the owner."""
     reason: str | None = None
-    """Why it was rejected."""
+    """Why it was rejected, or why some of it was left out."""
     batch: str | None = None
     """The id of the batch that it is a part of. A whole batch has its own id here."""
     parameters: Values | None = None
@@ -89,6 +90,8 @@ class Entry(EntrySummary):
     """If it comes of a refresh, the id of the stale proposal or batch."""
     differences: list[Difference] = field(default_factory=list)
     """How it differs from that one, in what the reader may see."""
+    left_out: list[Change] = field(default_factory=list)
+    """The proposed changes that an approver left out, of those that the reader may see."""
 
     def abridged(self) -> EntrySummary:
         """Return only the fields that a list of entries shows."""
@@ -96,7 +99,11 @@ class Entry(EntrySummary):
 
     def receipt(self) -> Receipt:
         """Return the receipt that a repeat of the call gets."""
-        warnings = [f"It was rejected: {self.reason}"] if self.reason else self.warnings or []
+        warnings = self.warnings or []
+        if self.status == "rejected":
+            warnings = [f"It was rejected: {self.reason or 'its approver left it out.'}"]
+        elif self.left_out or self.reason:
+            warnings = [left_out_note(self.left_out, self.reason), *warnings]
         return Receipt(
             self.id,
             self.status,
@@ -107,6 +114,7 @@ class Entry(EntrySummary):
             self.diffs or [],
             replaces=self.replaces,
             differences=self.differences,
+            left_out=self.left_out,
         )
 
 

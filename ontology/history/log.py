@@ -18,6 +18,7 @@ from ontology.history.folder_sync import (
     is_folder_sync,
 )
 from ontology.history.former_keys import ObjectKeys, keys_of
+from ontology.history.left_out import with_left_out
 from ontology.history.refreshes import with_predecessor, with_successor
 from ontology.history.staleness import why_stale
 from ontology.history.stored_entries import (
@@ -261,6 +262,7 @@ class Log:
 
     def _with_records(self, entry: Entry) -> Entry:
         """Return the entry with what other tables hold under its id."""
+        entry = with_left_out(entry, self.reader)
         if entry.parameters is not None:
             entry = replace(entry, summary=summary_of(self.reader, entry.id))
         return with_successor(entry, self.reader)

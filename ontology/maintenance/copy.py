@@ -39,6 +39,7 @@ _OWN_TABLES = (
     tables.batch_items,
     tables.summaries,
     tables.refreshes,
+    tables.left_out,
     tables.tokens,
     tables.sync_bindings,
     tables.sync_bases,

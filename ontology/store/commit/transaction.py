@@ -9,7 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from ontology.errors import Cancelled
-from ontology.plan import Plan, Receipt, files_in
+from ontology.plan import Change, Plan, Receipt, files_in
 from ontology.schema.access import User
 from ontology.store.commit.conflicts import Conflicts
 from ontology.store.commit.idempotency import IdempotencyGuard
@@ -22,6 +22,7 @@ from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
 from ontology.store.records import history, proposals
 from ontology.store.records.events import Event, EventKind
+from ontology.store.records.left_out import store_left_out
 from ontology.store.records.notifications import Notifier
 from ontology.store.records.summaries import store_summary
 from ontology.values import NewKey
@@ -38,6 +39,10 @@ class Approval:
     by: User | None
     anyway: bool
     """Whether to go ahead even if data that the code only read have changed."""
+    left_out: Sequence[Change] = ()
+    """The proposal's changes that the plan no longer has."""
+    reason: str | None = None
+    """Why those are left out."""
 
 
 @dataclass(frozen=True)
@@ -131,7 +136,10 @@ class Commit:
         plan = self.plan
         approval = self.options.approval
         if approval:
-            proposals.decide(connection, approval.proposal, "applied", _name(approval.by))
+            proposals.decide(
+                connection, approval.proposal, "applied", _name(approval.by), approval.reason
+            )
+            store_left_out(connection, approval.proposal, approval.proposal, approval.left_out)
         keys = self._write(connection, lasting=True)
         self._store_files(connection)
         whole = with_keys(plan.revealed(), keys)

@@ -153,6 +153,21 @@ refreshes = sa.Table(
     sa.Index("ontofn_refreshes_by_new_batch", "new_batch"),
 )
 
+# The changes that an approver left out. `id` is that of their proposal, or of its batch.
+left_out = sa.Table(
+    "ontofn_left_out",
+    metadata,
+    sa.Column("proposal", sa.ForeignKey(proposals.c.id, ondelete="CASCADE"), primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True),
+    sa.Column("id", sa.Text, nullable=False),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("type", sa.Text, nullable=False),
+    sa.Column("key", sa.Text, nullable=False),
+    sa.Column("before", sa.Text),
+    sa.Column("after", sa.Text),
+    sa.Index("ontofn_left_out_by_id", "id"),
+)
+
 tokens = sa.Table(
     "ontofn_tokens",
     metadata,

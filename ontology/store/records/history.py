@@ -14,7 +14,7 @@ from ontology.store.db.chunks import ROWS_PER_WRITE, chunks
 from ontology.store.db.dialect import Dialect
 from ontology.store.db.ids import new_id
 from ontology.store.db.statements import Statements
-from ontology.store.db.tables import actions, changes
+from ontology.store.db.tables import actions, changes, left_out
 from ontology.values import to_record
 
 
@@ -41,13 +41,16 @@ def record(
     number = connection.scalar(entry.returning(actions.c.number))
     sql = Statements(dialect)
     columns = list(changes.columns)
-    every = ((number, position, *_as_json(each)) for position, each in enumerate(plan.changes))
+    every = (
+        (number, position, *change_columns(each)) for position, each in enumerate(plan.changes)
+    )
     for rows in chunks(every, ROWS_PER_WRITE):
         sql.append(connection, columns, rows)
     return action_id
 
 
-def _as_json(change: Change) -> tuple[str | None, ...]:
+def change_columns(change: Change) -> tuple[str | None, ...]:
+    """Return the stored form of a change: its kind, type, key, and values before and after."""
     before = None if change.before is None else to_record(change.before)
     after = None if change.after is None else to_record(change.after)
     return change.kind, change.type, to_record(change.key), before, after
@@ -71,8 +74,9 @@ def rename_types(connection: sa.Connection, names: Mapping[str, str]) -> None:
     """Rename types throughout the history. `names` maps each old name to the new one."""
     if not names:
         return
-    renamed = sa.case(dict(names), value=changes.c.type)
-    connection.execute(changes.update().where(changes.c.type.in_(names)).values(type=renamed))
+    for table in (changes, left_out):
+        renamed = sa.case(dict(names), value=table.c.type)
+        connection.execute(table.update().where(table.c.type.in_(names)).values(type=renamed))
     # Two names may be swapped, so each first becomes a temporary name that no type can have.
     temporary = {old: f"{number}>" for number, old in enumerate(names)}
     for old in names:
@@ -89,22 +93,28 @@ def _rename_in_counts(connection: sa.Connection, old: str, new: str) -> None:
 
 def rename_properties(connection: sa.Connection, type_name: str, names: Mapping[str, str]) -> None:
     """Rename one type's properties throughout the history."""
+    for table in (changes, left_out):
+        _rename_properties_in(table, connection, type_name, names)
 
+
+def _rename_properties_in(
+    table: sa.Table, connection: sa.Connection, type_name: str, names: Mapping[str, str]
+) -> None:
     def renamed(values_json: str | None) -> str | None:
         if values_json is None:
             return None
         values = json.loads(values_json)
         return to_record({names.get(name, name): value for name, value in values.items()})
 
-    place = changes.c.action_number, changes.c.position
-    query = sa.select(*place, changes.c.before, changes.c.after).where(
-        changes.c.type == type_name, changes.c.kind.not_in(["link", "unlink"])
+    place = table.primary_key.columns
+    query = sa.select(*place, table.c.before, table.c.after).where(
+        table.c.type == type_name, table.c.kind.not_in(["link", "unlink"])
     )
-    wanted = sa.tuple_(sa.bindparam("number"), sa.bindparam("index"))
-    update = changes.update().where(sa.tuple_(*place) == wanted)
+    wanted = sa.tuple_(sa.bindparam("owner"), sa.bindparam("index"))
+    update = table.update().where(sa.tuple_(*place) == wanted)
     for rows in connection.execute(query).partitions(ROWS_PER_WRITE):
         values = [
-            {"number": number, "index": index, "before": renamed(before), "after": renamed(after)}
-            for number, index, before, after in rows
+            {"owner": owner, "index": index, "before": renamed(before), "after": renamed(after)}
+            for owner, index, before, after in rows
         ]
         connection.execute(update, values)
