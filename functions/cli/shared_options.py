@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -105,6 +106,12 @@ def tool_options(
         outbox = outbox.expanduser().resolve()
         _check_outbox(options, outbox)
     return ToolOptions(propose, confirm, outbox)
+
+
+def type_and_key(given: str) -> tuple[str, str | None]:
+    """Split `TYPE:KEY` or `TYPE` into the type's name, and the key or None."""
+    type_name, *key = re.split(r"[:/= ]", given, maxsplit=1)
+    return type_name, key[0] if key else None
 
 
 def _check_outbox(options: Options, outbox: Path) -> None:

@@ -27,6 +27,8 @@ def result_as_json(result: Plan | Receipt) -> Json:
         data["written"] = result.written
     if isinstance(result, Receipt) and result.replaces:
         data |= {"replaces": result.replaces, "differences": to_json_data(result.differences)}
+    if isinstance(result, Receipt) and result.left_out:
+        data["left_out"] = to_json_data(result.left_out)
     if isinstance(result, BatchReceipt):
         data |= {"counts": result.counts, "failures": failures_as_json(result.failures)}
     return data

@@ -15,6 +15,7 @@ from ontology.errors import counted, listing
 from ontology.history.entries import Entry, EntrySummary
 from ontology.history.folder_sync import NOTE
 from ontology.plan import BatchReceipt, FileDiff, Plan, Receipt
+from ontology.store.planning.subjects import labels_of
 
 _MOST_FILES_NAMED = 3
 _PAST_TENSES = {
@@ -51,7 +52,7 @@ def plan_text(
     """
     warnings = ["Warning: " + "\n    ".join(each.splitlines()) for each in subject.warnings or ()]
     if isinstance(subject, Entry):
-        title, background = entry_line(subject), list(_background(subject))
+        title, background = entry_line(subject), list(_background(subject, most))
     elif isinstance(subject, Receipt):
         title, background = headline(subject), list(difference_lines(subject))
     else:
@@ -152,7 +153,7 @@ def _batch_headline(receipt: BatchReceipt) -> str:
     return line
 
 
-def _background(entry: Entry) -> Iterator[str]:
+def _background(entry: Entry, most: int | None) -> Iterator[str]:
     if entry.batch and entry.batch != entry.id:
         yield f"Part of the batch {entry.batch}."
     if entry.stale:
@@ -164,6 +165,9 @@ def _background(entry: Entry) -> Iterator[str]:
         yield f"{verb} by {entry.decided_by or 'the owner'}."
     yield from filter(None, [successor_note(entry), folder_note(entry)])
     yield from difference_lines(entry)
+    if entry.left_out:
+        names = labels_of(entry.left_out, most or len(entry.left_out))
+        yield f"Left out, and not applied: {names}."
     parameters = parameters_to_show(entry)
     sections = {
         "Reason": entry.reason,

@@ -1,6 +1,7 @@
 """Values as text that a person can read, and that cannot mislead them."""
 
 import json
+import re
 import unicodedata
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -14,14 +15,23 @@ _LONGEST_QUOTED = 200
 _CONTEXT = 40
 _UNSEEN = ("Cc", "Cf", "Cs", "Zl", "Zp")
 """The Unicode categories of controls, of marks that reorder or hide text, and of surrogates."""
+_JOINED = r"[\u0600-\u0dff\u2190-\u2bff\ufe0f\U0001f000-\U0001faff]"
+"""The Arabic and Indic scripts, and emoji."""
+_SPELLING_JOINER = re.compile(rf"(?<={_JOINED})([\u200c\u200d])(?={_JOINED})")
 
 
 def legible(value: object) -> object:
-    """Replace invisible characters by escapes, so that a reviewer reads what they approve."""
+    """Replace invisible characters by escapes, so that a reviewer reads what they approve.
+
+    A joiner stays where it is a part of the spelling, as in Persian, Hindi and emoji.
+    """
     if not isinstance(value, str) or value.isprintable():
         return value
     unseen = (x for x in set(value) - set("\t\r\n") if unicodedata.category(x) in _UNSEEN)
-    return type(value)(str.translate(value, {ord(x): ascii(x)[1:-1] for x in unseen}))
+    escapes = {ord(x): ascii(x)[1:-1] for x in unseen}
+    # The text's own joiners are at the odd indexes.
+    parts = enumerate(_SPELLING_JOINER.split(value))
+    return type(value)("".join(x if n % 2 else str.translate(x, escapes) for n, x in parts))
 
 
 def text_of(value: object) -> str:

@@ -1,6 +1,7 @@
 """The tools with which an agent looks back on its actions, and follows its proposals."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from pydantic import Field
 
@@ -15,6 +16,8 @@ from functions.tools.file_changes import ChangesIn, Offset, changes_reply
 from functions.tools.replies import Reply
 from ontology.errors import InvalidValue, NotPermitted, UnknownName, brief
 from ontology.history.entries import Entry, EntrySummary
+from ontology.store.planning.subjects import label_of
+from ontology.store.records.left_out import has_left_out
 
 _ACTIONS_A_PAGE = 20
 _CHANGES_A_PAGE = 100
@@ -29,7 +32,9 @@ class _Proposal(Arguments):
 
 @built_in(_Proposal)
 def get_proposal(call: Call, given: _Proposal) -> Reply:
-    """Learn whether a proposal still waits, is stale, was applied, or was rejected and why."""
+    """Learn whether a proposal still waits, is stale, was applied, or was rejected and why. It
+    also says which objects its approver left out.
+    """
     if given.changes_in:
         return changes_reply(call, given.id, given.changes_in, given.offset)
     entry = call.project.entry(given.id)
@@ -88,6 +93,8 @@ def _action_lines(call: Call, summary: EntrySummary) -> Iterator[str]:
     yield entry_line(summary)
     if summary.stale:
         yield f"  {summary.stale} get_proposal(id={summary.id!r}) says what to do."
+    if has_left_out(call.project.store.live, summary.id):
+        yield f"  Some of it was left out. get_proposal(id={summary.id!r}) says what and why."
     if sum(summary.counts.values()) > _CHANGES_UNASKED:
         yield f"  list_actions(id={summary.id!r}) shows the changes."
     else:
@@ -96,6 +103,7 @@ def _action_lines(call: Call, summary: EntrySummary) -> Iterator[str]:
 
 
 def _page_of_changes(entry: Entry, offset: int) -> Reply:
-    items = review_items(Review.of_entry(entry, entry.diffs))
+    left_out = ([f"left out, and not applied: {label_of(each)}"] for each in entry.left_out)
+    items = chain(left_out, review_items(Review.of_entry(entry, entry.diffs)))
     remaining = (item for index, item in enumerate(items) if index >= offset)
     return replies.for_page(entry_line(entry), remaining, offset, _CHANGES_A_PAGE)

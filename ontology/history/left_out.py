@@ -1,16 +1,13 @@
 """Tells a user what an approver left out of a proposal or a batch, within their grants."""
 
 from dataclasses import replace
-from typing import TypeVar
 
 from ontology.history.entries import Entry, without_details
 from ontology.history.visibility import through_grants
-from ontology.plan import Receipt
+from ontology.plan import BatchReceipt
 from ontology.store.planning.subjects import left_out_note
 from ontology.store.read.reader import Reader
 from ontology.store.records.left_out import stored_left_out
-
-R = TypeVar("R", bound=Receipt)
 
 
 def with_left_out(entry: Entry, reader: Reader) -> Entry:
@@ -27,7 +24,7 @@ def with_left_out(entry: Entry, reader: Reader) -> Entry:
     return replace(entry, reason=reason)
 
 
-def telling_left_out(receipt: R, submitter: str | None, reader: Reader) -> R:
+def telling_left_out(receipt: BatchReceipt, submitter: str | None, reader: Reader) -> BatchReceipt:
     """Return a batch's receipt with what was left out of it, for its submitter or an approver."""
     whole, reason = stored_left_out(reader, str(receipt.id))
     if not whole:
@@ -36,5 +33,5 @@ def telling_left_out(receipt: R, submitter: str | None, reader: Reader) -> R:
     viewer = reader.access.user
     if viewer and viewer.name != submitter and visible != whole:
         reason = None
-    warnings = [left_out_note(visible, reason), *receipt.warnings]
-    return replace(receipt, left_out=visible, warnings=warnings)
+    notes = filter(None, [receipt.output, left_out_note(visible, reason)])
+    return replace(receipt, left_out=visible, output="\n".join(notes))

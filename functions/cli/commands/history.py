@@ -1,11 +1,15 @@
 """`ontofn log` and `undo`."""
 
-import re
-
 import click
 
 from functions.cli.framework import Options, pass_options
-from functions.cli.shared_options import ChangesRequest, changes_options, key_option, summary_option
+from functions.cli.shared_options import (
+    ChangesRequest,
+    changes_options,
+    key_option,
+    summary_option,
+    type_and_key,
+)
 
 _MOST_CHANGES_SHOWN = 200
 
@@ -40,7 +44,7 @@ def log(
     if id and changes:
         changes.print_for_entry(id, options)
         return
-    type_name, key = _type_and_key(about)
+    type_name, key = type_and_key(about) if about else (None, None)
     with options.project() as project:
         if id is None:
             found = project.history(user=by, action=action, type=type_name, key=key, limit=limit)
@@ -83,10 +87,3 @@ def undo(
             else project.undo(id, idempotency_key=key, summary=summary, progress=progress)
         )
     print_action(result, options, most=_MOST_CHANGES_SHOWN)
-
-
-def _type_and_key(given: str | None) -> tuple[str | None, str | None]:
-    if not given:
-        return None, None
-    type_name, *key = re.split(r"[:/= ]", given, maxsplit=1)
-    return type_name, key[0] if key else None

@@ -3,7 +3,7 @@
 import click
 
 from functions.cli.framework import Options, pass_options
-from functions.cli.shared_options import ChangesRequest, changes_options
+from functions.cli.shared_options import ChangesRequest, changes_options, type_and_key
 
 
 @click.command()
@@ -28,16 +28,35 @@ def proposals(
         print_entry(found, options)
 
 
+def _objects(
+    _context: click.Context, _option: click.Parameter, given: tuple[str, ...]
+) -> list[tuple[str, str | None]]:
+    objects = [type_and_key(each) for each in given]
+    if any(key is None for _, key in objects):
+        raise click.BadParameter("Give the type and the key of each object, as in Invoice:inv-1.")
+    return objects
+
+
 @click.command()
 @click.argument("id")
 @click.option("--anyway", is_flag=True, help="Even if data that its code only read have changed.")
+@click.option(
+    "--leave-out",
+    metavar="TYPE:KEY",
+    multiple=True,
+    callback=_objects,
+    help="An object that must not change. Repeat it for each.",
+)
+@click.option("--reason", metavar="TEXT", help="Why those are left out, for the submitter to read.")
 @pass_options
-def approve(options: Options, id: str, anyway: bool) -> None:
-    """Apply exactly the edits of a proposal."""
+def approve(
+    options: Options, id: str, anyway: bool, leave_out: list[tuple[str, str]], reason: str | None
+) -> None:
+    """Apply exactly the edits of a proposal, or all but some objects'."""
     from functions.cli.printing import print_action
 
     with options.project() as project:
-        receipt = project.approve(id, anyway=anyway)
+        receipt = project.approve(id, anyway=anyway, leave_out=leave_out, reason=reason)
     print_action(receipt, options, most=0)
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import Query
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
 
 from functions.actions.operations import Undo
 from functions.present.file_changes import changes_as_json
@@ -24,8 +24,20 @@ router = router_for("Preview, proposals and history", "/api/ontofn/v1")
 Id = Annotated[Segment, AfterValidator(lambda id: id.removeprefix(OPERATION_PREFIX))]
 
 
+class NamedObject(Message):
+    type: str
+    key: JsonValue
+
+
 class Approval(Message):
+    # If a misspelt `leaveOut` were ignored, everything would be approved.
+    model_config = ConfigDict(extra="forbid", validate_by_name=True)
+
     anyway: bool = False
+    leave_out: list[NamedObject | tuple[str, JsonValue]] = Field(
+        default=[], description="Objects that must not change. A pair is a type and a key."
+    )
+    reason: str | None = Field(None, description="Why those are left out.")
 
 
 class Rejection(Message):
@@ -83,7 +95,14 @@ def list_changes(caller: CurrentCaller, id: Id, page: AtPage) -> Json:
 @router.post("/proposals/{id}/approve")
 @in_run_pool
 def approve(caller: CurrentCaller, id: Segment, asked: Approval | None = None) -> Json:
-    return result_as_json(caller.project.approve(id, anyway=bool(asked and asked.anyway)))
+    """Apply a proposal, or all of it but the objects in `leaveOut`."""
+    asked = asked or Approval()
+    pairs = (x if isinstance(x, tuple) else (x.type, x.key) for x in asked.leave_out)
+    objects = [(caller.type_named(name).name, key) for name, key in pairs]
+    receipt = caller.project.approve(
+        id, anyway=asked.anyway, leave_out=objects, reason=asked.reason
+    )
+    return result_as_json(receipt)
 
 
 @router.post("/proposals/{id}/reject")

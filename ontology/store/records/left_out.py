@@ -28,6 +28,12 @@ def store_left_out(
         connection.execute(left_out.insert().values(id=id, proposal=proposal), some)
 
 
+def has_left_out(reader: Reader, id: str) -> bool:
+    """Return whether anything was left out of a proposal or a batch, whatever the grants."""
+    query = sa.select(left_out.c.id).where(left_out.c.id == id).limit(1)
+    return not reader.lacks(left_out) and bool(reader.rows(query))
+
+
 def stored_left_out(reader: Reader, id: str) -> tuple[list[Change], str | None]:
     """Return what was left out of a proposal or a batch, whatever the grants, and the reason."""
     if reader.lacks(left_out):
