@@ -16,8 +16,10 @@ from functions.documents.other_files.comparing import compare_other_files
 from functions.documents.reading.concealment import newly_concealed
 from functions.documents.slides.comparing.decks import compare_decks
 from functions.documents.word.comparing.documents import compare_documents
+from functions.documents.workbook.comparing.cells.contents import ChangedSheets
 from functions.documents.workbook.comparing.effect.audit import alerts_for_new_workbook
 from functions.documents.workbook.comparing.workbooks import (
+    compare_with_sheets,
     compare_without_copies,
     compare_workbooks,
 )
@@ -71,6 +73,12 @@ def differences_between(old: Package, new: Package) -> list[Difference]:
     """Return only the changes of `compare`, with no new sheet shown as a copy of another."""
     comparer = compare_without_copies if old.kind == "workbook" else _COMPARERS[old.kind]
     return _comparison(old, new, 0, comparer).report.changes()
+
+
+def compare_cells(old: Package, new: Package) -> tuple[list[Difference], ChangedSheets]:
+    """Return the changes of `compare` for two workbooks, and the cells that changed in each sheet."""
+    comparison, sheets = compare_with_sheets(old, new, partial(_compare_embedded, 1))
+    return comparison.report.changes(), sheets
 
 
 def alerts_about_new(package: Package, *, is_by_code: bool) -> list[Alert]:

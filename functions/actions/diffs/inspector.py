@@ -10,7 +10,9 @@ from functools import partial
 from typing import Any, Generic, NoReturn, TypeVar
 
 from functions.documents.merging.conflicts import Conflict
+from functions.documents.pages.pairs import PagePairs
 from functions.execution.host.supervisor import Run, run_job
+from functions.execution.protocol import views
 from functions.execution.protocol.extraction import extracted_texts
 from functions.execution.protocol.inspection import (
     InspectionRequest,
@@ -20,15 +22,18 @@ from functions.execution.protocol.inspection import (
 )
 from functions.execution.protocol.merge import MergeRequest, merge_requests
 from functions.execution.protocol.messages import (
+    CellsView,
     Extraction,
     FileJob,
     Inspection,
     Merge,
+    PagesView,
     Redline,
     Repair,
 )
 from functions.execution.protocol.redline import RedlineRequest, redline_requests
 from functions.execution.protocol.repair import RepairRequest, repair_requests
+from functions.execution.protocol.views import CellsRequest, ChangedCells, PagesRequest
 from functions.execution.sandbox.backend import SandboxBackend, Worker
 from functions.loading.config import OWNER, Limits
 from ontology.client.backend import Backend
@@ -106,6 +111,16 @@ class Inspector:
         """Return a Word file with its changes tracked in `user`'s name, or why there is none."""
         task = _Task(self._redline, lambda _request, why, _read: _unmade(why), _unmade)
         return self._in_one_worker(task, [request], read)[0]
+
+    def changed_cells(self, request: CellsRequest, read: ReadFile) -> ChangedCells:
+        """Return a page of a file's changed cells. Raise `Refused` with the reason if that fails."""
+        body = views.cells_requests.dump_json(request)
+        return views.changed_cells.validate_json(self._view(CellsView, request, body, read))
+
+    def page_pairs(self, request: PagesRequest, read: ReadFile) -> PagePairs:
+        """Return the pairs of two versions' pages. Raise `Refused` with the reason if that fails."""
+        body = views.pages_requests.dump_json(request)
+        return views.page_pairs.validate_json(self._view(PagesView, request, body, read))
 
     def merge(self, base: Media, ours: Media, theirs: Media, read: ReadFile) -> MergedFile:
         """Return a file with the changes of both versions since `base`, or why there is none."""
@@ -205,6 +220,19 @@ class Inspector:
     def _redline(self, worker: Worker, request: RedlineRequest, read: ReadFile) -> MadeFile:
         files = _FilesOnly(self.schema, {request.before, request.after}, read)
         return _made(self._run(worker, Redline, redline_requests.dump_json(request), files))
+
+    def _view(
+        self, job: type[FileJob], request: CellsRequest | PagesRequest, body: bytes, read: ReadFile
+    ) -> bytes:
+        files = _FilesOnly(self.schema, {request.before, request.after}, read)
+        try:
+            with self.sandbox.worker() as worker:
+                run = self._run(worker, job, body, files)
+        except _WorkerLost as lost:
+            raise Refused(str(lost)) from None
+        if run.report.failure:
+            raise Refused(run.report.failure.message)
+        return run.result
 
     def _merge(self, worker: Worker, request: MergeRequest, read: ReadFile) -> MergedFile:
         files = _FilesOnly(self.schema, {request.base, request.ours, request.theirs}, read)

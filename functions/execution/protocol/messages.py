@@ -117,6 +117,20 @@ class Extraction(_OnFiles):
 
 
 @dataclass(frozen=True)
+class CellsView(_OnFiles):
+    """A job that lays out a file's changed cells. Its body is a `CellsRequest`."""
+
+    op: Literal["cells"] = "cells"
+
+
+@dataclass(frozen=True)
+class PagesView(_OnFiles):
+    """A job that pairs the pages of two versions of a file. Its body is a `PagesRequest`."""
+
+    op: Literal["pages"] = "pages"
+
+
+@dataclass(frozen=True)
 class Answer:
     """The host's reply to a worker's `Question`: a value, or a failure for the worker to raise."""
 
@@ -244,7 +258,7 @@ Question = (
 from_worker: TypeAdapter[Question | CloseScan | Report] = TypeAdapter(
     Annotated[Question | CloseScan | Report, Field(discriminator="op")]
 )
-FileJob = Inspection | Repair | Redline | Merge | Extraction
+FileJob = Inspection | Repair | Redline | Merge | Extraction | CellsView | PagesView
 AnyJob = Job | Snippet | FileJob
 jobs: TypeAdapter[AnyJob] = TypeAdapter(Annotated[AnyJob, Field(discriminator="op")])
 answers = TypeAdapter(Answer)

@@ -35,6 +35,7 @@ from functions.execution.worker.inspection.job import inspect_file
 from functions.execution.worker.inspection.merge_job import merge_file
 from functions.execution.worker.inspection.redline_job import redline_file
 from functions.execution.worker.inspection.repair_job import repair_file
+from functions.execution.worker.inspection.view_jobs import reported, show_cells, show_pages
 from functions.execution.worker.pipe_backend import PipeBackend
 from functions.execution.worker.run_warnings import warnings_after
 from functions.loading.catalog import Catalog
@@ -80,6 +81,10 @@ def _work_on_files(
             return merge_file(body, backend)
         case messages.Extraction():
             return extract_text(body, backend)
+        case messages.CellsView():
+            return reported(show_cells, body, backend)
+        case messages.PagesView():
+            return reported(show_pages, body, backend)
 
 
 def _engine_resources(

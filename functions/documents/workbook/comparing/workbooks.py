@@ -65,12 +65,20 @@ _ROWS_SHOWN_OF_A_DELETED_SHEET = 3
 
 def compare_workbooks(old: Package, new: Package, embedded: CompareEmbedded) -> Comparison:
     """Compare two workbooks. A new sheet that resembles an old one is shown as a copy of it."""
+    return compare_with_sheets(old, new, embedded)[0]
+
+
+def compare_with_sheets(
+    old: Package, new: Package, embedded: CompareEmbedded
+) -> tuple[Comparison, ChangedSheets]:
+    """Return what `compare_workbooks` does, and the cells that changed in each sheet."""
     comparer = _WorkbookComparer(old, new, embedded)
     if (copies := copied_sheets(comparer.alignment)) and (copied := with_copies(old, copies)):
-        comparison = _WorkbookComparer(copied, new, embedded).run(copies)
+        with_copy = _WorkbookComparer(copied, new, embedded)
+        comparison = with_copy.run(copies)
         if not losses_in(comparison):  # What a copy lacks is no loss, so it must not count as one.
-            return comparison
-    return comparer.run({})
+            return comparison, with_copy.contents
+    return comparer.run({}), comparer.contents
 
 
 def compare_without_copies(old: Package, new: Package, embedded: CompareEmbedded) -> Comparison:
@@ -95,7 +103,7 @@ class _WorkbookComparer:
             ignored_parts={"sheetMetadata"} if _only_marks_new_spills(old, new) else set(),
         )
         self._comparison = Comparison(followed_package(self.alignment), new, MARKUP | own, embedded)
-        self._contents: ChangedSheets = []
+        self.contents: ChangedSheets = []
 
     def run(self, copies: Mapping[str, Tab]) -> Comparison:
         """Compare the two. `copies` has the source of each sheet that was added to the old one."""
@@ -115,7 +123,7 @@ class _WorkbookComparer:
         changed_names = compare_names(comparison, alignment)
         compare_strings(comparison, alignment)
         comparison.run()
-        report_effect(comparison.report, alignment, self._contents, changed_names)
+        report_effect(comparison.report, alignment, self.contents, changed_names)
         comparison.report.alerts += alerts_for_references_left_behind(alignment)
         return comparison
 
@@ -165,9 +173,9 @@ class _WorkbookComparer:
         if parts and _is_untouched(pair, parts):
             for side in (old, new):
                 side.version.accounted_for |= side.version.owned_by(side.part)
-            self._contents.append((pair, ContentChanges()))
+            self.contents.append((pair, ContentChanges()))
         else:
-            self._contents.append((pair, _compare_grids(pair)))
+            self.contents.append((pair, _compare_grids(pair)))
             compare_frames(pair, parts)
 
 

@@ -46,6 +46,20 @@ class Labels:
             return None
         return ", ".join(dict.fromkeys(map(_shortened, parts))) or None
 
+    def heading_of(self, sheet: str, row: int, column: int) -> str | None:
+        """Return the heading of a cell's column, as in "2027", or None if it has none."""
+        try:
+            return ", ".join(map(_shortened, self._sheet(sheet).heading_for(row, column))) or None
+        except UnreadableFile:
+            return None
+
+    def columns_that_label(self, sheet: str, row: int, column: int) -> list[int]:
+        """Return the columns whose text says what a cell's row is about."""
+        try:
+            return [each.column for each in self._sheet(sheet).row_label(row, column)]
+        except UnreadableFile:
+            return []
+
     @cached_property
     def names(self) -> dict[Cells, str]:
         """The defined name of each range that has one, without hidden names and Excel's own."""
@@ -77,12 +91,21 @@ class _SheetLabels:
             return [*keys, *heading]
         if in_one_row and self._is_header(row, column):
             return []
-        labels = self._row_label(row, column) if in_one_row else []
+        labels = self.row_label(row, column) if in_one_row else []
         if not labels and not any(map(self._row, range(max(row - _WIDEST_GAP - 1, 1), row))):
             return []  # It stands apart from whatever has a heading.
         if not in_one_column or (labels and self._is_only_value(row, column, labels[-1])):
             return list(map(self._text, labels))
         return list(map(self._text, [*labels, *self._headings(row, column)]))
+
+    def heading_for(self, row: int, column: int) -> list[str]:
+        """Return the parts of the heading above a cell."""
+        if table := self._book.table_at((self._sheet.name, row, column)):
+            heading = table.columns[column - table.area.left :][:1]
+            return list(heading) if row >= table.body.top else []
+        if self._is_header(row, column):
+            return []
+        return list(map(self._text, self._headings(row, column)))
 
     def _is_header(self, row: int, column: int) -> bool:
         """Return whether a cell is one of several typed headings that begin a list."""
@@ -90,7 +113,7 @@ class _SheetLabels:
         is_typed = column in cells and cells[column].formula is None
         return is_typed and len(cells) > 2 and not self._row(row - 1) and self._is_heading_row(row)
 
-    def _row_label(self, row: int, column: int) -> list[Cell]:
+    def row_label(self, row: int, column: int) -> list[Cell]:
         """Return the ends of the nearest run of text at a cell's left, or else the row's date."""
         at_left = [self._at(row, each) for each in range(column - 1, 0, -1)]
         at_left = list(takewhile(lambda each: not self._is_in_table_header(each), at_left))

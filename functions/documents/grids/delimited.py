@@ -1,0 +1,133 @@
+"""A CSV or TSV file as a changed sheet. Its first row is taken for its headings."""
+
+import csv
+import re
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from itertools import zip_longest
+from typing import NamedTuple, Self
+
+from functions.documents.addresses import Numbered
+from functions.documents.compare.alignment import Aligned, align, text_similarity
+from functions.documents.compare.changes import Difference
+from functions.documents.grids.grid import GridCell, GridLine, LineState
+from functions.documents.grids.sheets import Line
+from functions.documents.other_files.text_file import TextFile
+from functions.documents.workbook.areas import column_letters
+
+_DELIMITERS = ",;\t|"
+_NUMBER = re.compile(r"-?[\d.,]*\d%?")
+
+
+class _Item(NamedTuple):
+    """A line of the file, or the heading of a column."""
+
+    number: int
+    text: str
+
+
+class DelimitedSheet:
+    """The `ChangedSheet` for two versions of a file in which each line is a row."""
+
+    name = note = None
+
+    def __init__(self, old: Sequence[list[str]], new: Sequence[list[str]]) -> None:
+        self._old, self._new = old, new
+        self._columns = _lines(_headings(old), _headings(new))
+        kept = [(x.old.number, x.new.number) for x in self._columns.values() if x.old and x.new]
+        # Rows are matched by the columns that both versions have, so a new one disturbs nothing.
+        self._rows = _lines(_texts(old, [x for x, _ in kept]), _texts(new, [x for _, x in kept]))
+        changed = ((row, self._edited_columns(row)) for row in self._rows)
+        self.edited = {row: columns for row, columns in changed if columns}
+
+    @classmethod
+    def of(cls, old: TextFile, new: TextFile) -> Self | None:
+        """Return the sheet, or None if the files are not simple tables with one delimiter."""
+        if not (old.lines and new.lines):
+            return None
+        delimiter, other = (max(_DELIMITERS, key=each.lines[0].count) for each in (old, new))
+        try:
+            had, has = (
+                list(csv.reader(x.lines, delimiter=delimiter, strict=True)) for x in (old, new)
+            )
+        except csv.Error:
+            return None
+        has_a_row_a_line = (len(had), len(has)) == (len(old.lines), len(new.lines))
+        return cls(had, has) if delimiter == other and has_a_row_a_line else None
+
+    def filled_columns(self, row: Line) -> list[Line]:
+        return [column for column in self._columns if any(self._values(row, column))]
+
+    def explaining_columns(self, row: Line, column: Line) -> list[Line]:
+        return self.filled_columns(row)[:2]
+
+    def heading(self, row: Line, column: Line) -> str | None:
+        old, new, _ = self._columns[column]
+        text = next(each.text for each in (new, old) if each)
+        return None if _NUMBER.fullmatch(text) else text[:60] or None
+
+    def row_head(self, row: Line) -> GridLine:
+        return GridLine(str(row.deleted or row.number), _state_of(self._rows[row]))
+
+    def column_head(self, column: Line) -> GridLine:
+        name = column_letters(column.deleted or column.number)
+        return GridLine(name, _state_of(self._columns[column]))
+
+    def cell(self, row: Line, column: Line) -> GridCell:
+        before, after = self._values(row, column)
+        is_number = bool(_NUMBER.fullmatch(after or before or ""))
+        if before == after:
+            return GridCell("same", None, after, is_number=is_number)
+        return GridCell("edited", before, after, is_number=is_number)
+
+    def shows(self, change: Difference, shown: Collection[tuple[Line, Line]]) -> bool:
+        match change.location.steps:
+            case [Numbered("line", number, None)] if change.kind == "text":
+                row = self._deleted_rows.get(number) if change.after is None else Line(number)
+                return row in self.edited and all((row, x) in shown for x in self.edited[row])
+        return False
+
+    @cached_property
+    def _deleted_rows(self) -> dict[int, Line]:
+        return {row.deleted: row for row in self._rows if row.deleted}
+
+    def _edited_columns(self, row: Line) -> list[Line]:
+        return [column for column in self._columns if len({*self._values(row, column)}) > 1]
+
+    def _values(self, row: Line, column: Line) -> tuple[str | None, str | None]:
+        rows, columns = self._rows.get(row, Aligned(None, None)), self._columns[column]
+        return _value(self._old, rows.old, columns.old), _value(self._new, rows.new, columns.new)
+
+
+def _value(rows: Sequence[list[str]], row: _Item | None, column: _Item | None) -> str | None:
+    if not (row and column) or column.number > len(rows[row.number - 1]):
+        return None
+    return rows[row.number - 1][column.number - 1] or None
+
+
+def _headings(rows: Sequence[list[str]]) -> list[_Item]:
+    numbers = range(1, max(map(len, rows)) + 1)
+    return [_Item(*each) for each in zip_longest(numbers, rows[0], fillvalue="")]
+
+
+def _texts(rows: Sequence[list[str]], columns: list[int]) -> list[_Item]:
+    texts = ("\t".join(row[x - 1] for x in columns if x <= len(row)) for row in rows)
+    return [_Item(*each) for each in enumerate(texts, 1)]
+
+
+def _lines(old: list[_Item], new: list[_Item]) -> dict[Line, Aligned[_Item]]:
+    """Align two versions' rows or columns, and return each pair by where it is shown."""
+    lines, last = {}, 0
+    for pair in align(old, new, [lambda x: x.text], lambda a, b: text_similarity(a.text, b.text)):
+        if pair.new:
+            last = pair.new.number
+            lines[Line(last)] = pair
+        elif pair.old:
+            lines[Line(last, pair.old.number)] = pair
+    return lines
+
+
+def _state_of(pair: Aligned[_Item]) -> LineState:
+    if pair.new is None:
+        return "deleted"
+    return "kept" if pair.old else "inserted"

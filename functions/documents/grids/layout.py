@@ -1,0 +1,136 @@
+"""Chooses the rows and columns that show a file's edited cells, a page of rows at a time."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from functions.documents.compare.changes import Difference
+from functions.documents.grids.grid import Grid, GridPage
+from functions.documents.grids.sheets import ChangedSheet, Line, shortened
+
+ROWS_A_PAGE = 50
+_MOST_EDITED_COLUMNS = 40
+_MOST_EXPLAINING_COLUMNS = 6
+_FEW_COLUMNS = 7
+"""A table this narrow is shown whole. Distant rows share a grid only while it is this narrow."""
+
+
+def lay_out(
+    sheets: Sequence[ChangedSheet], changes: Iterable[Difference], page: int
+) -> tuple[GridPage, list[Difference]]:
+    """Return a page of grids, counted from 1, and the changes that it does not wholly show."""
+    rows = [(sheet, row) for sheet in sheets for row in sorted(sheet.edited)]
+    start = (page - 1) * ROWS_A_PAGE
+    wanted = rows[start : start + ROWS_A_PAGE]
+    grids = []
+    shown: dict[ChangedSheet, set[tuple[Line, Line]]] = defaultdict(set)
+    for block in _blocks(wanted):
+        grids.append(block.grid())
+        shown[block.sheet] |= block.shown_whole
+    others = [
+        x for x in changes if not any(sheet.shows(x, cells) for sheet, cells in shown.items())
+    ]
+    return GridPage(grids, start, len(wanted), len(rows)), others
+
+
+@dataclass
+class _Block:
+    """Edited rows that are shown under one row of headings."""
+
+    sheet: ChangedSheet
+    rows: list[Line] = field(default_factory=list)
+    columns: set[Line] = field(default_factory=set)
+    """Those in which the rows are edited."""
+    shown_whole: set[tuple[Line, Line]] = field(default_factory=set)
+    """The edited cells that `grid` has given in full."""
+
+    def add(self, row: Line) -> None:
+        self.rows.append(row)
+        self.columns.update(self.sheet.edited[row])
+
+    def takes(self, row: Line) -> bool:
+        """Return whether a later row has this block's headings, and would not widen it much."""
+        edited = self.sheet.edited[row]
+        is_next = row.number - self.rows[-1].number <= 1
+        widest = max(_MOST_EDITED_COLUMNS if is_next else _FEW_COLUMNS, len(self.columns))
+        if len(self.columns.union(edited)) > widest:
+            return False
+        column = min(edited)
+        return is_next or self.sheet.heading(row, column) == self._heading(column)
+
+    def grid(self) -> Grid:
+        sheet, columns = self.sheet, self._shown_columns()
+        headings = [self._heading(each) for each in columns]
+        rows = self._shown_rows(columns, headings)
+        cells = [[shortened(sheet.cell(row, column)) for column in columns] for row in rows]
+        self.shown_whole = {
+            (row, column)
+            for row, of_row in zip(rows, cells, strict=True)
+            for column, cell in zip(columns, of_row, strict=True)
+            if not cell.is_cut
+        }
+        column_heads = [
+            replace(sheet.column_head(column), heading=heading, skipped=skipped)
+            for (column, skipped), heading in zip(_with_gaps(columns), headings, strict=True)
+        ]
+        row_heads = [replace(sheet.row_head(x), skipped=skipped) for x, skipped in _with_gaps(rows)]
+        return Grid(sheet.name, self._note(columns), column_heads, row_heads, cells)
+
+    def _heading(self, column: Line) -> str | None:
+        """Return a column's heading. The first rows may be the headings themselves, and have none."""
+        return next(filter(None, (self.sheet.heading(row, column) for row in self.rows[:2])), None)
+
+    def _note(self, columns: list[Line]) -> str | None:
+        left_out = len(self.columns.difference(columns))
+        more = f"changed columns that do not fit: {left_out:,}" if left_out else None
+        return "; ".join(filter(None, (self.sheet.note, more))) or None
+
+    def _shown_columns(self) -> list[Line]:
+        sheet = self.sheet
+        edited = sorted(self.columns)[:_MOST_EDITED_COLUMNS]
+        filled = {column for row in self.rows for column in sheet.filled_columns(row)}
+        if len(filled | self.columns) <= _FEW_COLUMNS:
+            return sorted(filled | self.columns)
+        explaining = dict.fromkeys(
+            column
+            for row in self.rows
+            for column in sheet.explaining_columns(row, min(sheet.edited[row]))
+        )
+        beside = filled.intersection(_neighbours(edited))
+        return sorted({*edited, *beside, *list(explaining)[:_MOST_EXPLAINING_COLUMNS]})
+
+    def _shown_rows(self, columns: list[Line], headings: list[str | None]) -> list[Line]:
+        """Return the edited rows, and their neighbours if those add anything."""
+
+        def adds_anything(row: Line) -> bool:
+            if row in self.sheet.edited:  # It is in another block.
+                return False
+            texts = [self.sheet.cell(row, each).after for each in columns]
+            is_between = self.rows[0] < row < self.rows[-1]
+            return is_between or (any(texts) and texts != headings)
+
+        return sorted([*self.rows, *filter(adds_anything, _neighbours(self.rows))])
+
+
+def _blocks(rows: Iterable[tuple[ChangedSheet, Line]]) -> list[_Block]:
+    blocks: list[_Block] = []
+    for sheet, row in rows:
+        if not (blocks and blocks[-1].sheet is sheet and blocks[-1].takes(row)):
+            blocks.append(_Block(sheet))
+        blocks[-1].add(row)
+    return blocks
+
+
+def _neighbours(lines: Collection[Line]) -> set[Line]:
+    """Return the lines just before and after these, in the new version."""
+    before = (line.number if line.deleted else line.number - 1 for line in lines)
+    after = (line.number + 1 for line in lines)
+    return {Line(number) for number in (*before, *after) if number > 0}.difference(lines)
+
+
+def _with_gaps(lines: list[Line]) -> Iterator[tuple[Line, int]]:
+    """Yield each line with the number of those that are left out between it and the one before."""
+    yield lines[0], 0
+    for previous, line in pairwise(lines):
+        yield line, line.number - previous.number - (0 if line.deleted else 1)

@@ -1,0 +1,68 @@
+"""Answers the host's requests for the changed cells of a file, and for the pairs of its pages."""
+
+from collections.abc import Callable, Sequence
+
+from functions.documents.compare.changes import Difference
+from functions.documents.comparing import compare_cells, diff
+from functions.documents.grids.delimited import DelimitedSheet
+from functions.documents.grids.layout import lay_out
+from functions.documents.grids.sheets import ChangedSheet
+from functions.documents.grids.workbooks import WorkbookSheet
+from functions.documents.other_files.text_file import read_text
+from functions.execution.protocol import views
+from functions.execution.protocol.inspection import Page
+from functions.execution.protocol.messages import Failure, Report
+from functions.execution.worker.inspection.job import explained
+from functions.execution.worker.inspection.paging import notable_after, page_of
+from functions.execution.worker.inspection.versions import Version
+from ontology.client.backend import Backend
+from ontology.errors import Refused
+from ontology.plan import Passage
+
+ViewJob = Callable[[bytes, Backend], bytes]
+
+
+def reported(job: ViewJob, body: bytes, backend: Backend) -> tuple[Report, bytes]:
+    """Run a job, and return its report and its result."""
+    try:
+        return Report(), job(body, backend)
+    except Exception as error:  # Whatever the cause, the reviewer must be told why there is none.
+        return Report(Failure.of(Refused(explained(error)))), b""
+
+
+def show_cells(body: bytes, backend: Backend) -> bytes:
+    """Return the `ChangedCells` for a `CellsRequest`. Both are JSON."""
+    request = views.cells_requests.validate_json(body)
+    changes, sheets = _compared(Version(request.before, backend), Version(request.after, backend))
+    page, rest = lay_out(sheets, changes, request.page)
+    if request.page > 1:
+        rest = []
+    results = _first([each for each in rest if each.kind == "result"])
+    others = _first([each for each in rest if each.kind != "result"])
+    found = views.ChangedCells(page, results, others, len(rest) - len(results) - len(others))
+    return views.changed_cells.dump_json(found)
+
+
+def show_pages(body: bytes, backend: Backend) -> bytes:
+    """Return the `PagePairs` for a `PagesRequest`. Both are JSON."""
+    from functions.documents.pages.pairing import pair_pages  # It loads PDFium.
+
+    request = views.pages_requests.validate_json(body)
+    old, new = (Version(rid, backend).package for rid in (request.before, request.after))
+    decks = (old, new) if old and new and old.kind == new.kind == "deck" else None
+    return views.page_pairs.dump_json(pair_pages(*request.printed, decks))
+
+
+def _compared(old: Version, new: Version) -> tuple[list[Difference], Sequence[ChangedSheet]]:
+    """Return the changes between two versions, and their sheets if they have any."""
+    if old.package and new.package and old.package.kind == new.package.kind == "workbook":
+        changes, sheets = compare_cells(old.package, new.package)
+        return changes, [WorkbookSheet(*each) for each in sheets]
+    had, has = read_text(old.fetch()), read_text(new.fetch())
+    sheet = DelimitedSheet.of(had, has) if had and has else None
+    return diff(old.as_file(), new.as_file()).changes, [sheet] if sheet else []
+
+
+def _first(changes: list[Difference]) -> list[Passage]:
+    """Return as many of the changes as a plan would hold."""
+    return [*page_of(changes, Page())[0], *notable_after(changes, Page())]
