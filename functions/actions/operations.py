@@ -13,6 +13,7 @@ from typing import Any
 
 from functions.actions.parameters import recorded_parameters
 from functions.actions.runner import Runner
+from functions.actions.seen_values import Seen, check_seen
 from functions.loading.catalog import IMPORT, UPLOAD
 from functions.present.json_data import to_json_data
 from ontology.client.calls import Arguments
@@ -162,10 +163,13 @@ class Upload(Operation):
     property: str
     filename: str
     content: bytes = field(repr=False)
+    seen: Seen = field(default_factory=dict)
     action = UPLOAD
 
     def plan(self, runner: Runner) -> Plan:
-        return runner.plan_built_in(self.action, self._edits, self._parameters())
+        plan = runner.plan_built_in(self.action, self._edits, self._parameters())
+        check_seen(plan, self.seen)
+        return plan
 
     def identities(self) -> list[Any]:
         return [[to_json_data(self._parameters()), hashlib.sha256(self.content).hexdigest()]]

@@ -7,14 +7,14 @@ from functions.actions.approvers import check_approvable
 from functions.actions.diffs.refusals import check_files
 from functions.execution.runners.resolvers import works_in_sandbox
 from functions.folders import FILENAME
-from functions.loading.catalog import BUILT_IN_ACTIONS, EXECUTE_WITH_EDITS, Catalog
+from functions.loading.catalog import BUILT_IN_ACTIONS, EDIT_OBJECT, EXECUTE_WITH_EDITS, Catalog
 from functions.loading.config import ActionSettings, Config, DependencySettings, FunctionSettings
 from ontology.errors import LimitExceeded, NotPermitted, Refused, listing
 from ontology.history.folder_sync import SYNC, is_folder_sync
 from ontology.history.undo import UNDO
 from ontology.plan import Plan, link_of
 from ontology.schema.access import User
-from ontology.schema.model import Schema
+from ontology.schema.model import Schema, TypeSchema
 from ontology.store.records.proposals import Approvers
 
 
@@ -28,10 +28,20 @@ class Rules:
 
     def withheld(self) -> dict[str, str]:
         """Return the functions and actions that the user may not use, each with the reason."""
-        reasons = {
-            name: self._refusal(name) for name in (*self._catalog.functions, *BUILT_IN_ACTIONS)
-        }
-        return {name: reason for name, reason in reasons.items() if reason}
+        names = (*self._catalog.functions, *BUILT_IN_ACTIONS, EDIT_OBJECT)
+        return {name: reason for name in names if (reason := self._refusal(name))}
+
+    def is_built_in_edit(self, action: str) -> bool:
+        """Return whether the action is `edit_object`, and no function of the project's is."""
+        return action == EDIT_OBJECT and action not in self._catalog.functions
+
+    def may_change(self, action: str, type_schema: TypeSchema) -> bool:
+        """Return whether the user may use the action, and the action may change this type."""
+        schema = self._catalog.schema
+        return not self._refusal(action) and all(
+            type_schema.name in {_what_changes(name, schema) for name in allowed}
+            for allowed in self._declarations(action).values()
+        )
 
     def is_trusted(self, name: str) -> bool:
         """Return whether the function runs in the host, where it may have side effects."""
@@ -53,9 +63,13 @@ class Rules:
         """Return whether the workbooks that the action saves with openpyxl are to be repaired."""
         return self._action(action).on_loss == "repair"
 
+    def is_previewable(self, name: str) -> bool:
+        """Return whether the function can be previewed without side effects."""
+        return not self.is_trusted(name) or self._function(name).previewable
+
     def check_previewable(self, name: str) -> None:
         """Raise `Refused` if previewing the function could have side effects."""
-        if self.is_trusted(name) and not self._function(name).previewable:
+        if not self.is_previewable(name):
             raise Refused(
                 f"{name} runs outside the sandbox, so even a preview could have effects. If it has "
                 f"none, set previewable = true under [functions.{name}] in {FILENAME}."
@@ -94,14 +108,7 @@ class Rules:
 
     def _check_declared(self, plan: Plan) -> None:
         """Raise `Refused` if the plan changes a type that its action does not declare."""
-        function = self._catalog.functions.get(plan.action)
-        declarations = {
-            "edits=[...] in its @function": function.edits if function else None,
-            f"`edits` under [actions.{plan.action}]": self._action(plan.action).edits,
-        }
-        for place, allowed in declarations.items():
-            if allowed is None:
-                continue
+        for place, allowed in self._declarations(plan.action).items():
             if others := _not_allowed(plan, allowed, self._catalog.schema):
                 raise Refused(
                     f"{plan.action} may edit only {listing(sorted(allowed), 20) or 'nothing'}, but "
@@ -109,9 +116,19 @@ class Rules:
                     f"changed. To allow it, add that to {place}."
                 )
 
+    def _declarations(self, action: str) -> dict[str, Iterable[str]]:
+        """Return each list of what the action may edit, by the place where it is written."""
+        source = self._source_of("edits", action)
+        function = self._catalog.functions.get(source)
+        declarations = {
+            "edits=[...] in its @function": function.edits if function else None,
+            f"`edits` under [actions.{action}]": self._action(source).edits,
+        }
+        return {place: each for place, each in declarations.items() if each is not None}
+
     def own_approvers(self, action: str) -> list[str]:
         """Return the roles under the action's own `approvers`."""
-        return self._action(action).approvers
+        return self._action(self._source_of("approvers", action)).approvers
 
     def approvers(self, plan: Plan) -> list[list[str]]:
         """Return the sets of roles that must approve the plan.
@@ -121,7 +138,8 @@ class Rules:
         A sync has none, so its undo needs those that an agent's own edit of the files would need.
         """
         actions = {plan.action}
-        if plan.action in (EXECUTE_WITH_EDITS, *BUILT_IN_ACTIONS):
+        is_general = plan.action in (EXECUTE_WITH_EDITS, *BUILT_IN_ACTIONS)
+        if is_general or self.is_built_in_edit(plan.action):
             guarded = [name for name, each in self._config.actions.items() if each.approvers]
             touched = _touched(plan, self._catalog.schema) if guarded else set()
             actions |= {name for name in guarded if touched & self._declared_by(name)}
@@ -149,10 +167,13 @@ class Rules:
 
     def _refusal(self, name: str) -> str | None:
         """Return why the user may not use this function or action, or None if they may."""
+        source = self._source_of("roles", name)
         required = [
-            r for r in (self._function(name).roles, self._action(name).roles) if r is not None
+            r for r in (self._function(source).roles, self._action(source).roles) if r is not None
         ]
-        if self._action(name).roles == []:
+        # A project can also switch an agent's edits off with a function that makes none.
+        is_replaced = source != name and source not in self._catalog.actions
+        if self._action(source).roles == [] or is_replaced:
             return f"The action {name} is switched off in {FILENAME}."
         if self._user is None:
             return None
@@ -163,6 +184,15 @@ class Rules:
             if self._user.roles.isdisjoint(roles):
                 return f"{refused}, which needs the role {' or '.join(roles) or 'of owner'}."
         return None
+
+    def _source_of(self, setting: str, action: str) -> str:
+        """Return the action whose setting binds this one.
+
+        `edit_object` can change what an agent's code can, so it takes each setting that it lacks
+        from `execute_code_with_edits`.
+        """
+        is_own = setting in self._action(action).model_fields_set
+        return EXECUTE_WITH_EDITS if self.is_built_in_edit(action) and not is_own else action
 
     def _function(self, name: str) -> FunctionSettings:
         return self._config.functions.get(name, FunctionSettings())

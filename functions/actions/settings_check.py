@@ -4,7 +4,7 @@ import warnings
 
 from functions.execution.runners.resolvers import resolver_for, works_in_sandbox
 from functions.folders import FILENAME
-from functions.loading.catalog import AGENT_TOOLS, BUILT_IN_ACTIONS, Catalog
+from functions.loading.catalog import AGENT_TOOLS, BUILT_IN_ACTIONS, EDIT_OBJECT, Catalog
 from functions.loading.config import OWNER, Config, FunctionSettings
 from functions.loading.function import Function
 from ontology.errors import InvalidValue, ProjectError, Refused, UnknownName, no_such
@@ -32,8 +32,9 @@ def _check_function_settings(config: Config, catalog: Catalog) -> None:
 
 def _check_action_settings(config: Config, catalog: Catalog) -> None:
     roles = {OWNER, *(role for user in config.users.values() for role in user.roles)}
+    built_in = {*BUILT_IN_ACTIONS, *({EDIT_OBJECT} - catalog.functions.keys())}
     for name, action in config.actions.items():
-        if name not in BUILT_IN_ACTIONS:
+        if name not in built_in:
             catalog.action_named(name)
         if action.approvers and config.users and roles.isdisjoint(action.approvers):
             missing = no_such("The project", "role", action.approvers[0], roles)

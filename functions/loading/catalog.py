@@ -21,6 +21,8 @@ AGENT_TOOLS = (GUIDE, EXECUTE, EXECUTE_WITH_EDITS)
 IMPORT = "import"
 UPLOAD = "upload"
 BUILT_IN_ACTIONS = (IMPORT, UPLOAD, "undo")
+EDIT_OBJECT = "edit_object"
+"""Also a built-in action, unless the project has a function of this name."""
 
 
 @dataclass(frozen=True)

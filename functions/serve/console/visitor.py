@@ -16,6 +16,7 @@ from functions.serve.console.templating import page
 from functions.serve.failures import HttpError
 from functions.serve.site import Site
 from functions.sync.reports import FolderStatus, SyncConflict, SyncedFile
+from ontology.media import Media
 from ontology.plan import Target
 
 _MOST_FIELDS = 100_000
@@ -59,6 +60,15 @@ class Visitor(Caller):
             [each for each in waiting if (each.type, each.path) in wanted],
         )
 
+    def file_at(self, rid: str, entry_id: str | None = None) -> Media:
+        """Return the file that `rid` names, which may be one that only a preview holds."""
+        upload = self.site.previews.upload_at(self.name, rid)
+        return Media.parse(rid) if upload else super().file_at(rid, entry_id)
+
+    def content_of(self, media: Media) -> bytes:
+        upload = self.site.previews.upload_at(self.name, media.rid)
+        return upload.read() if upload else super().content_of(media)
+
     def page(self, template: str, status: int = 200, /, **context: Any) -> Response:
         """Render a page. Unlike an error's page, it reads the live folders' state for its bar."""
         return page(
@@ -97,11 +107,16 @@ async def checked_form(request: Request, limit: str = "request_mb") -> FormData:
         return {"type": "http.request", "body": body}
 
     form = await Request(request.scope, again).form(max_files=1, max_fields=_MOST_FIELDS)
+    check_csrf(request, form)
+    return form
+
+
+def check_csrf(request: Request, form: FormData) -> None:
+    """Fail with a 403 unless the form carries the token of the request's session."""
     cookie, given = cookie_of(request), field(form, "csrf")
     if not (cookie and hmac.compare_digest(csrf_for(cookie).encode(), given.encode())):
         message = "This form is out of date, so nothing was done. Reload its page, and try again."
         raise HttpError(403, "InvalidForm", message)
-    return form
 
 
 def field(form: FormData, name: str) -> str:
