@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from functions.project import Project
-from functions.serve.previews import Previews
 from functions.serve.recent import Recent
 from functions.serve.thread_pool import ThreadPool
 from functions.tools import ToolOptions
@@ -49,7 +48,6 @@ class Site:
         self.previews: dict[str | None, Recent[Plan]] = defaultdict(lambda: Recent(_PREVIEWS_KEPT))
         """The plans with files that the console has last shown to each user."""
         self.project_of = cache(project.as_user)
-        self.previews = Previews()
         # Separate pools, so that slow functions delay no read, and slow reads delay no sign-in.
         self.run_pool = ThreadPool(settings.workers, settings.queue)
         self.read_pool = ThreadPool(_READ_THREADS, _QUEUE_LENGTH)

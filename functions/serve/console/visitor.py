@@ -16,7 +16,6 @@ from functions.serve.console.templating import page
 from functions.serve.failures import HttpError
 from functions.serve.site import Site
 from functions.sync.reports import FolderStatus, SyncConflict, SyncedFile
-from ontology.media import Media
 from ontology.plan import Target
 
 _MOST_FIELDS = 100_000
@@ -59,15 +58,6 @@ class Visitor(Caller):
             [each for each in self.conflicts if (each.type, each.path) in wanted],
             [each for each in waiting if (each.type, each.path) in wanted],
         )
-
-    def file_at(self, rid: str, entry_id: str | None = None) -> Media:
-        """Return the file that `rid` names, which may be one that only a preview holds."""
-        upload = self.site.previews.upload_at(self.name, rid)
-        return Media.parse(rid) if upload else super().file_at(rid, entry_id)
-
-    def content_of(self, media: Media) -> bytes:
-        upload = self.site.previews.upload_at(self.name, media.rid)
-        return upload.read() if upload else super().content_of(media)
 
     def page(self, template: str, status: int = 200, /, **context: Any) -> Response:
         """Render a page. Unlike an error's page, it reads the live folders' state for its bar."""
