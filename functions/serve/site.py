@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from functions.project import Project
-from functions.serve.recent import Recent
+from functions.recent import Recent
 from functions.serve.thread_pool import ThreadPool
 from functions.tools import ToolOptions
 from ontology.plan import Plan

@@ -90,7 +90,7 @@ class Converter:
         if not is_named_pdf(filename):
             data = b"".join(self._cached(ConversionRequest("pdf", filename), data).files)
             filename += ".pdf"
-        return Pages(lambda request: self._cached(request, data), filename)
+        return Pages(lambda request: self._cached(request, data), filename, data)
 
     def _cached(self, request: ConversionRequest, data: bytes) -> _Answer:
         """Return an answer from the cache that all runs share, or else from the process."""
@@ -146,6 +146,7 @@ class Pages:
 
     ask: Callable[[ConversionRequest], _Answer]
     filename: str
+    pdf: bytes
 
     def count(self) -> int:
         return self.ask(ConversionRequest("pictures", self.filename, [])).reply.page_count
