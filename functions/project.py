@@ -23,6 +23,8 @@ from functions.actions.rules import Rules
 from functions.actions.runner import Runner
 from functions.actions.single_action import SingleAction
 from functions.actions.submission import SubmitOptions
+from functions.actions.undo_forecast import UndoForecast
+from functions.actions.undo_rights import may_undo
 from functions.argument_checks import checked_id, checked_name, checked_path, checked_type_name
 from functions.batches.refreshing import BatchRefresh
 from functions.batches.runner import BatchRunner
@@ -214,18 +216,21 @@ class Project:
         key: Any = None,
         before: str | None = None,
         limit: int = 50,
+        group_batches: bool = False,
     ) -> list[EntrySummary]:
         """Return the applied actions that this user may see, the latest first.
 
         `user` is a name, or "owner". With `type`, and perhaps `key`, only the actions that changed
         such an object are listed. For the next page, pass the last entry's id as `before`.
+        With `group_batches`, a batch is one entry, and not one for each of its objects.
         """
         if not isinstance(limit, int) or limit < 1:
             raise InvalidValue("`limit` must be a whole number of at least 1.")
         user = checked_name("user", user)
         action = checked_name("action", action)
         with self._in_use():
-            entries = self.log.entries(limit, user, action, self._target(type, key), before)
+            filters = user, action, self._target(type, key)
+            entries = self.log.entries(limit, *filters, before, group_batches=group_batches)
         return [entry.abridged() for entry in entries]
 
     def proposals(self, *, include_decided: bool = False) -> list[EntrySummary]:
@@ -292,7 +297,10 @@ class Project:
             return self.refresher.refresh(id)
 
     def preview_undo(self, id: str) -> Plan:
-        """Return the plan that would take an action back. For a batch, it is only a sample."""
+        """Return the plan that would take an action back. For a batch, it is only a sample.
+
+        Its warnings say what of a batch cannot be undone, and whose approval the undo needs.
+        """
         return self.preview_operation(Undo(id))
 
     def undo(
@@ -466,6 +474,16 @@ class Project:
         """Return all the changes that `approve` would leave out, if it were given these objects."""
         with self._in_use():
             return self._recorded(id).left_out_by(checked_subjects(leave_out, self.catalog.schema))
+
+    def forecast_undo(self, id: str) -> UndoForecast:
+        """Return the preview of an undo, with what `preview_undo` says only in words."""
+        with self._in_use():
+            return self._recorded(id).forecast_undo()
+
+    def may_undo(self, entry: Entry) -> bool:
+        """Return whether an entry is not undone, and this user has the rights to take it back."""
+        with self.open_log() as log:
+            return may_undo(entry, self._runner.rules, log.reader)
 
     def import_operation(
         self,

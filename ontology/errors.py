@@ -128,6 +128,9 @@ class AwaitingApproval(NotPermitted):
 class CannotUndo(Refused):
     """An action cannot be undone, because a later change stands in the way."""
 
+    obstacles = ""
+    """The part of the message that says what stands in the way."""
+
 
 class SyncStopped(Refused):
     """A live folder was not synced, or not wholly, since that might lose or misplace files."""
@@ -176,6 +179,10 @@ def showing_output(output: str) -> Iterator[None]:
     except OntologyError as error:
         error.after_printing(output)
         raise
+
+
+OUTAGES = (Unavailable, OutcomeUnknown, SandboxError)
+"""The errors that no one object causes, and that therefore stop a whole batch."""
 
 
 def unsupported(feature: str) -> Unsupported:

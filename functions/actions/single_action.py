@@ -7,7 +7,8 @@ from functions.actions.approval import ApproveOptions, Approver
 from functions.actions.leaving_out import remainder_of
 from functions.actions.operations import Undo
 from functions.actions.runner import Runner
-from functions.actions.submission import SubmitOptions, preview, submit
+from functions.actions.submission import SubmitOptions, submit
+from functions.actions.undo_forecast import UndoForecast, forecast_of_action
 from ontology.errors import OntologyError
 from ontology.history.entries import Entry
 from ontology.plan import Change, Plan, Receipt
@@ -38,7 +39,10 @@ class SingleAction:
         return self.approver.obstacle(entry.id)
 
     def preview_undo(self) -> Plan:
-        return preview(self.runner, Undo(self.id))
+        return self.forecast_undo().as_plan(is_batch=False)
+
+    def forecast_undo(self) -> UndoForecast:
+        return forecast_of_action(self.runner, self.id)
 
     def undo(self, options: SubmitOptions) -> Receipt:
         return submit(self.runner, Undo(self.id), options)

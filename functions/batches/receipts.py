@@ -8,21 +8,24 @@ from ontology.errors import brief
 from ontology.plan import BatchReceipt, Status
 from ontology.store.records.batches import Batch
 
-_FAILURES_NAMED = 5
+_FAILURES_NAMED = 50
 _STATUSES_BY_PRIORITY: tuple[Status, ...] = ("proposed", "applied", "rejected")
 
 
 def batch_receipt(
     batch: Batch, counts: dict[str, int], failures: dict[Any, str], notes: Sequence[str] = ()
 ) -> BatchReceipt:
-    """Return the batch's receipt, with its first few failures as warnings."""
+    """Return the batch's receipt, with its first failures as warnings."""
     first_failures = islice(failures.items(), _FAILURES_NAMED)
+    warnings = [f"{brief(key)} failed: {why}" for key, why in first_failures]
+    if more := len(failures) - len(warnings):
+        warnings.append(f"And {more:,} more failed.")
     return BatchReceipt(
         batch.id,
         _status(counts, failures),
         batch.spec.action,
         changes=[],
-        warnings=[f"{brief(key)} failed: {why}" for key, why in first_failures],
+        warnings=warnings,
         output=" ".join(notes),
         counts=counts,
         failures=failures,

@@ -15,17 +15,15 @@ from functions.actions.submission import SubmitOptions, submit_once
 from functions.batches.receipts import batch_receipt
 from functions.execution.host.reused_worker import ReusedWorker
 from ontology.errors import (
+    OUTAGES,
     Cancelled,
     InvalidValue,
     OntologyError,
-    OutcomeUnknown,
     Refused,
-    SandboxError,
-    Unavailable,
     counted,
 )
 from ontology.history.refreshes import successor_of
-from ontology.history.undo import UNDO
+from ontology.history.undo import UNDO, reason_for
 from ontology.plan import BatchReceipt
 from ontology.store.commit.idempotency import AlreadyDone
 from ontology.store.records.batches import Batch, BatchItem, BatchSpec
@@ -37,8 +35,6 @@ _USUAL_CHUNK = 25
 _LARGEST_CHUNK = 100
 _MOST_WORKERS = 10_000
 _MOST_DEFAULT_WORKERS = 8
-# These errors are not caused by one object, so they stop the whole batch.
-_OUTAGES = (Unavailable, OutcomeUnknown, SandboxError)
 
 
 @dataclass(frozen=True)
@@ -137,13 +133,13 @@ def _apply_item(runner: Runner, spec: BatchSpec, item: BatchItem, options: Submi
     try:
         with suppress(AlreadyDone):
             submit_once(runner, _operation_for(spec, item), options, item)
-    except (*_OUTAGES, Cancelled):
+    except (*OUTAGES, Cancelled):
         raise
     except OntologyError as error:
         if set(error.parameters) - {spec.each}:  # Every object would fail in the same way.
             raise
         with runner.store.database.autocommit() as connection:
-            item.fail(connection, error.message)
+            item.fail(connection, reason_for(error) if spec.action == UNDO else error.message)
         return False
     return True
 
@@ -182,7 +178,7 @@ def _execute_all(batch: Batch, workers: int, execute: Executor, options: SubmitO
             if more:
                 done += more
                 options.progress(done, batch.size)
-    except _OUTAGES as error:
+    except OUTAGES as error:
         raise type(error)(
             f"The batch {batch.id} stopped, and keeps what it has done. Run it again to "
             f"resume. At the object that it had reached: {error.message}"

@@ -2,22 +2,25 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from typing import Any
 
 from functions.actions.approval import ApproveOptions, Approver
 from functions.actions.leaving_out import also_left_out
-from functions.actions.operations import Undo
 from functions.actions.submission import SubmitOptions
+from functions.actions.undo_forecast import MOST_PLANNED, UndoForecast, forecast_of_batch
 from functions.batches.leaving_out import parts_to_leave_out
 from functions.batches.receipts import batch_receipt
 from functions.batches.runner import BatchRunner
 from functions.batches.starting import SAMPLE_SIZE
-from ontology.errors import CannotUndo, NotPermitted, OntologyError, Refused, counted
+from ontology.errors import NotPermitted, OntologyError, Refused
 from ontology.history.entries import Entry
 from ontology.history.left_out import telling_left_out
 from ontology.history.log import Log
 from ontology.history.undo import UNDO
+from ontology.history.undo_state import applied_parts
+from ontology.history.undone import reversals_of, standing
 from ontology.plan import BatchReceipt, Change, Plan
 from ontology.store.db.database import retry_on_contention
 from ontology.store.planning.subjects import Subject
@@ -72,18 +75,11 @@ class WholeBatch:
         return self.approver.refusal(entry)
 
     def preview_undo(self) -> Plan:
-        """Return the changes that would take back the batch's latest few actions."""
-        ids = self._undoable_ids()
-        sample = ids[:SAMPLE_SIZE]
-        plans = []
-        notes = [f"This shows {len(sample)} of the batch's {counted(len(ids), 'action')}."]
-        for id in sample:
-            try:
-                plans.append(Undo(id).plan(self.batch_runner.runner))
-            except CannotUndo as error:
-                notes.append(str(error))
-        joined = Plan.joined(UNDO, plans)
-        return replace(joined, warnings=[*notes, *joined.warnings])
+        """Return a few of the undos' changes, with warnings that name what cannot be undone."""
+        return self.forecast_undo(SAMPLE_SIZE).as_plan(is_batch=True)
+
+    def forecast_undo(self, most_shown: int = MOST_PLANNED) -> UndoForecast:
+        return forecast_of_batch(self.batch_runner.runner, self._undoable_ids(), most_shown)
 
     def undo(self, options: SubmitOptions) -> BatchReceipt:
         """Undo the batch's actions, as a new batch.
@@ -104,9 +100,12 @@ class WholeBatch:
             self._undoable_ids()  # Raises unless the user may undo the batch, before closing it.
             self.batch.close()
         ids = self._undoable_ids()
-        return retry_on_contention(
-            lambda: start_batch(database, spec, None, lambda: ids, key, options.summary)
-        )
+        start = partial(start_batch, database, spec, None, lambda: ids, key, options.summary)
+        undoing = retry_on_contention(start)
+        if key is None and {x.key for x in undoing.open_items(range(undoing.size))} != set(ids):
+            undoing.close()  # It is an earlier attempt, since when parts were undone or redone.
+            return retry_on_contention(start)
+        return undoing
 
     def _approvable(self) -> dict[str, Any]:
         """Return what `_waiting` does, or raise an error if this user cannot approve the batch."""
@@ -131,13 +130,12 @@ class WholeBatch:
 
     def _undoable_ids(self) -> list[str]:
         self.batch_runner.runner.catalog.check_offered(UNDO)
-        ids = self.batch.to_undo()
+        parts = applied_parts(self.log.reader, self.batch.id)
+        ids = standing(parts, reversals_of(self.log.reader, parts))
         self._check_sees_all(ids)
         if not ids:
-            raise Refused(
-                f"The batch {self.batch.id} has nothing left to undo. If it was undone and redone, "
-                "undo the latest of those batches."
-            )
+            why = "It has been undone already." if parts else "None of it has been applied."
+            raise Refused(f"The batch {self.batch.id} has nothing left to undo. {why}")
         return ids
 
     def _check_sees_all(self, ids: Collection[str]) -> None:

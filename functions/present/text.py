@@ -87,7 +87,9 @@ def headline(result: Plan | Receipt) -> str:
 def entry_line(entry: EntrySummary) -> str:
     """Return an entry's line in a list."""
     remark = ", stale" if entry.stale else " by a refresh" if entry.is_withdrawn else ""
-    status = "" if entry.status == "applied" else f" [{entry.status}{remark}]"
+    undone = "undone, then redone" if entry.undone == "redone" else entry.undone
+    mark = undone if entry.status == "applied" else entry.status + remark
+    status = f" [{mark}]" if mark else ""
     when_and_who = f"{entry.at:%Y-%m-%d %H:%M:%S}  {source_of(entry)}"
     line = f"{entry.id}  {when_and_who}  {entry.action}{status}: {effect_of(entry)}"
     return f"{line}. {attributed(entry.summary)}" if entry.summary else line

@@ -13,6 +13,8 @@ from functions.serve.failures import HttpError, renaming
 from functions.serve.site import Site
 from ontology.client.object_set import ObjectSet, object_set_class
 from ontology.errors import UnknownName, Unsupported, no_such
+from ontology.history.causes import cause_of
+from ontology.history.deletions import deletion_of, how_it_ended
 from ontology.history.files import visible_file
 from ontology.media import Media
 from ontology.notices import collecting_notices
@@ -101,7 +103,16 @@ class Caller:
 
     def object_at(self, type_name: str, key: str) -> ObjectType:
         """Return the object that a URL names by type and key, or fail with a 404."""
-        return member_of(self.all_of(self.type_named(type_name)), key, "ObjectNotFound")
+        type_schema = self.type_named(type_name)
+        try:
+            return member_of(self.all_of(type_schema), key, "ObjectNotFound")
+        except HttpError:
+            target = type_schema.name, type_schema.key.parse_text(key)
+            if (deletion := deletion_of(self.project.log, target)) is None:
+                raise
+        ending = f"{how_it_ended(deletion, target)} on {deletion.at:%Y-%m-%d at %H:%M} UTC"
+        message = f"{type_schema.label(target[1])} was not found. It was {ending}"
+        raise HttpError(404, "ObjectNotFound", f"{message}, by {cause_of(deletion)}.")
 
     def file_at(self, rid: str, entry_id: str | None = None) -> Media:
         """Return the file that `rid` names, or fail with a 404 if the caller may not see it.

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
+from typing import Literal
 
 from ontology.errors import counted
 from ontology.media import Media
@@ -9,6 +10,8 @@ from ontology.plan import Change, Difference, FileDiff, Plan, Receipt, Values, f
 from ontology.store.planning.subjects import left_out_note
 from ontology.store.read.reader import Reader
 from ontology.store.records.proposals import Approvers, Status
+
+Undone = Literal["undone", "partly undone", "redone"]
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,11 @@ class EntrySummary:
     """The number of files that those changes store."""
     warning_count: int = field(default=0, kw_only=True)
     """The number of its warnings, or 0 for a reader who may not see its code."""
+    batch: str | None = field(default=None, kw_only=True)
+    """The id of the batch that it is a part of. A whole batch has its own id here."""
+    undone: Undone | None = field(default=None, kw_only=True)
+    """It is "undone" if an undo has taken it back, and "redone" if that undo was undone too.
+    A batch may also be "partly undone". It is None if no undo has touched it."""
     submitted_at: datetime | None = field(default=None, kw_only=True)
     """When it was proposed, or None if it was applied without review."""
     decided_at: datetime | None = field(default=None, kw_only=True)
@@ -74,8 +82,6 @@ class Entry(EntrySummary):
     """Who approved or rejected it, or None for the owner."""
     reason: str | None = None
     """Why it was rejected, or why some of it was left out."""
-    batch: str | None = None
-    """The id of the batch that it is a part of. A whole batch has its own id here."""
     parameters: Values | None = None
     """The action's parameters, as JSON data."""
     code: str | None = None

@@ -35,15 +35,16 @@ class ObjectKeys:
         former = (x.key for x in self.former if x.first_action <= action_number <= x.last_action)
         return [self.present, *former]
 
+    def spans(self) -> list[tuple[Any, sa.ColumnElement[bool]]]:
+        """Return each key, with the condition for the stored changes of the time when it held."""
+        number = changes.c.action_number
+        former = ((x.key, number.between(x.first_action, x.last_action)) for x in self.former)
+        return [(self.present, sa.true()), *former]
+
     def condition(self) -> sa.ColumnElement[bool]:
-        """Return the condition that selects the object's stored changes."""
-        former = (
-            (changes.c.key == to_record(each.key))
-            & changes.c.action_number.between(each.first_action, each.last_action)
-            for each in self.former
-        )
-        has_key = sa.or_(changes.c.key == to_record(self.present), *former)
-        return (changes.c.type == self.type) & has_key
+        """Return the condition that selects the changes that are stored under the object."""
+        has_key = ((changes.c.key == to_record(key)) & when for key, when in self.spans())
+        return (changes.c.type == self.type) & sa.or_(*has_key)
 
 
 def keys_of(

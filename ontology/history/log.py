@@ -2,49 +2,39 @@
 
 import json
 import sys
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import islice
 from typing import Any
 
 import sqlalchemy as sa
 
 from ontology.errors import UnknownName, brief
-from ontology.history.entries import Entry, merged, narrowed
+from ontology.history.entries import Entry, merged
 from ontology.history.folder_sync import (
     LIVE_FOLDER,
     is_folder_sync,
 )
-from ontology.history.former_keys import ObjectKeys, keys_of
 from ontology.history.left_out import with_left_out
+from ontology.history.listing import Listing
 from ontology.history.refreshes import with_predecessor, with_successor
 from ontology.history.staleness import why_stale
 from ontology.history.stored_entries import (
-    HEAD_COLUMNS,
     StoredEntry,
-    bare_entry,
     row_of,
     stored_changes,
     stored_entries,
     stored_entry,
     stored_parts,
 )
+from ontology.history.undo_state import undo_state, with_marks
 from ontology.history.viewer import Viewer
-from ontology.history.visibility import through_grants
 from ontology.plan import Change, Plan
-from ontology.store.db import tables
 from ontology.store.db.chunks import MOST_PARAMETERS, chunks
 from ontology.store.db.tables import actions, batch_items, batches, proposals
 from ontology.store.read.reader import Reader
-from ontology.store.records.batches import is_undo_of
 from ontology.store.records.proposals import plan_from
 from ontology.store.records.summaries import summary_of
-from ontology.values import to_record
-
-_PAGE = 100
-_SUMMARY_COLUMNS = [*HEAD_COLUMNS, actions.c.counts]
 
 
 @dataclass(frozen=True)
@@ -77,12 +67,15 @@ class Log:
         """Return an entry for a list, which needs no changes, or None if it is absent or hidden."""
         return self._as_stored._find(id)
 
-    def shows_each(self, ids: Collection[str]) -> bool:
-        """Return whether the user sees some change of each of these actions or proposals."""
+    def shown_among(self, ids: Collection[str]) -> set[str]:
+        """Return those of these actions or proposals of which the user sees some change."""
         some = (stored_entries(self.reader, each) for each in chunks(ids, MOST_PARAMETERS))
         found = [stored for each in some for stored in each.values()]
-        shown = self._viewer.entries(found)
-        return sum(bool(each.changes) for each in shown) == len(ids)
+        return {each.id for each in self.viewer.entries(found) if each.changes}
+
+    def shows_each(self, ids: Collection[str]) -> bool:
+        """Return whether the user sees some change of each of these actions or proposals."""
+        return len(self.shown_among(ids)) == len(ids)
 
     def entries(
         self,
@@ -91,45 +84,21 @@ class Log:
         action: str | None = None,
         target: tuple[str, Any] | None = None,
         before: str | None = None,
+        *,
+        group_batches: bool = False,
     ) -> list[Entry]:
         """Return up to `limit` applied actions, the latest first, with counts but no changes.
 
-        `target` is a type's name, and an object's key or None. An object's actions include those
-        under its former keys. `before` is the id of the last entry of the previous page.
+        `target` is a type's name, and an object's key or None. `before` is the id of the last
+        entry of the previous page.
         """
-        if not f"{user}{action}".isprintable():  # The database might refuse such text.
-            return []
-        query = sa.select(*_SUMMARY_COLUMNS)
-        if before is not None:
-            if (last := self._row(actions, before)) is None:
-                raise UnknownName(f"There is no action {brief(before)} to list from.")
-            query = query.where(actions.c.number < last.number)
-        if user is not None:
-            query = query.where(actions.c.user == (None if user in ("", "owner") else user))
-        if action is not None:
-            query = query.where(actions.c.action == action)
-        keys = self._keys_of(*target) if target else None
-        if keys and keys.present is not None:
-            about = sa.select(tables.changes.c.action_number).where(keys.condition())
-            query = query.where(actions.c.number.in_(about))
-        summaries = (self._summary(row, keys) for row in self._paged(query))
-        return list(islice(filter(None, summaries), min(limit, sys.maxsize)))
+        listing = Listing.of(self, user, action, target)
+        found = listing.grouped(before) if group_batches else listing.before(before).entries()
+        return with_marks([*islice(found, min(limit, sys.maxsize))], self.reader)
 
     def timeline(self, type_name: str, key: Any) -> Iterator[Entry]:
         """Yield the actions that changed an object, the latest first, with only those changes."""
-        about = self._keys_of(type_name, key).condition()
-        numbers = sa.select(tables.changes.c.action_number).where(about)
-        for row in self._paged(sa.select(*_SUMMARY_COLUMNS).where(actions.c.number.in_(numbers))):
-            if own := self._visible_changes(row.number, about):
-                entry = bare_entry(self.reader, row)
-                # The change under a renamed file's other key is left out, but the rename is named.
-                renamed = {
-                    old: new
-                    for old, new in entry.renamed.items()
-                    if any(each.key in (old, new) for each in own)
-                    and self._sees_rename(type_name, row.number, old, new)
-                }
-                yield replace(narrowed(entry, own), changes=own, renamed=renamed)
+        return Listing.of(self, target=(type_name, key)).timeline()
 
     def proposals(self, *, pending_only: bool = True) -> list[Entry]:
         """Return the waiting proposals, or all proposals, the oldest first."""
@@ -171,24 +140,6 @@ class Log:
             cause[LIVE_FOLDER] = parameters[LIVE_FOLDER]
         return cause
 
-    def undo_of(self, id: str) -> str | None:
-        """Return the id of the latest action or batch that undid this one, or None."""
-        about = actions.c.parameters.startswith(f'{{"id":"{id}"', autoescape=True)
-        query = sa.select(actions.c.id).where(actions.c.action == "undo", about)
-        has_applied = sa.exists().where(
-            batch_items.c.batch == batches.c.id, batch_items.c.id == actions.c.id
-        )
-        whole = sa.select(batches.c.id).where(is_undo_of(id), has_applied)
-        rows = self.reader.rows(query.order_by(actions.c.number.desc())) or self.reader.rows(whole)
-        return rows[0].id if rows else None
-
-    def is_undone(self, id: str) -> bool:
-        """Return whether this action has been undone, and that undo has not been undone in turn."""
-        is_undone = False
-        while undoing := self.undo_of(id):
-            id, is_undone = undoing, not is_undone
-        return is_undone
-
     def whole_plan(self, id: str) -> Plan | None:
         """Return a proposal's plan, whatever the user's grants, or None if there is no such id."""
         row = self._row(proposals, id)
@@ -201,18 +152,8 @@ class Log:
         """The same log, for a caller that shows no diff and so should not wait for new ones."""
         return replace(self, compared_anew=None)
 
-    def _keys_of(self, type_name: str, key: Any) -> ObjectKeys:
-        return keys_of(self.reader, type_name, key, partial(self._sees_rename, type_name))
-
-    def _sees_rename(self, type_name: str, number: int, old: str, new: str) -> bool:
-        """Return whether the user sees an action's changes under both keys of a renamed file."""
-        return all(self._visible_changes(number, *_about(type_name, key)) for key in (old, new))
-
-    def _visible_changes(self, number: int, *only: sa.ColumnElement[bool]) -> list[Change]:
-        return through_grants(self.stored_changes(number, *only), self.reader, number)
-
     @property
-    def _viewer(self) -> Viewer:
+    def viewer(self) -> Viewer:
         return Viewer(self.reader, self.approvers_of)
 
     def _find(self, id: str) -> Entry | None:
@@ -238,7 +179,7 @@ class Log:
         return self._with_staleness(entry, [each for each in stored if each.head.id in shown])
 
     def _shown(self, stored: list[StoredEntry]) -> list[Entry]:
-        return self._viewer.entries(
+        return self.viewer.entries(
             [
                 replace(x, plan=self._with_current_diffs(x.head.id, x.head.status, x.plan))
                 if x.plan.has_outdated_diffs
@@ -265,45 +206,12 @@ class Log:
         entry = with_left_out(entry, self.reader)
         if entry.parameters is not None:
             entry = replace(entry, summary=summary_of(self.reader, entry.id))
+        entry = replace(entry, undone=undo_state(self, entry).mark)
         return with_successor(entry, self.reader)
-
-    def _summary(self, row: sa.Row[Any], target: ObjectKeys | None) -> Entry | None:
-        """Return an action's entry with counts only, or None if it is hidden or misses `target`."""
-        viewer = self.reader.access.user
-        by_type = json.loads(row.counts)
-        if target and target.type not in by_type:
-            return None
-        if viewer:
-            is_relevant = by_type.keys() & self.reader.access.view(self.reader.schema).keys()
-            changes = self._visible_changes(row.number) if is_relevant else []
-            wanted = [x for x in changes if not target or _concerns(x, target, row.number)]
-            if not wanted and (target or viewer.name != row.user):
-                return None
-            return narrowed(bare_entry(self.reader, row), changes)
-        counts: dict[str, int] = sum(map(Counter, by_type.values()), Counter())
-        return replace(bare_entry(self.reader, row), counts=dict(counts), types=by_type)
 
     def stored_changes(self, number: int, *only: sa.ColumnElement[bool]) -> list[Change]:
         """Return the stored changes of the action with this number that meet the conditions."""
         return stored_changes(self.reader, number, *only)
 
-    def _paged(self, query: sa.Select[*tuple[Any, ...]]) -> Iterator[sa.Row[Any]]:
-        """Yield the rows of a query on the actions, the latest first, a page at a time."""
-        query = query.order_by(actions.c.number.desc()).limit(_PAGE)
-        rows = self.reader.rows(query)
-        while rows:
-            yield from rows
-            rows = self.reader.rows(query.where(actions.c.number < rows[-1].number))
-
     def _row(self, table: sa.Table, id: str) -> sa.Row[Any] | None:
         return row_of(self.reader, table, id)
-
-
-def _about(type_name: str, key: Any) -> list[sa.ColumnElement[bool]]:
-    """Return the conditions that select the stored changes of one object."""
-    return [tables.changes.c.type == type_name, tables.changes.c.key == to_record(key)]
-
-
-def _concerns(change: Change, target: ObjectKeys, number: int) -> bool:
-    is_about_key = target.present is None or change.key in target.at(number)
-    return change.type == target.type and is_about_key

@@ -1,12 +1,12 @@
 """Makes the plan that undoes an applied action."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from ontology.edits import EditRecord
-from ontology.errors import CannotUndo, NotPermitted, Refused, listing
+from ontology.errors import CannotUndo, NotPermitted, OntologyError, Refused, listing
 from ontology.history.causes import cause_of, latest_change, renaming_in
 from ontology.history.log import Log
 from ontology.history.undo_files import (
@@ -18,34 +18,22 @@ from ontology.history.undo_files import (
     replaced_files,
     with_renames,
 )
+from ontology.history.undo_obstacles import Obstacle, obstacle_to, present_values, still_declared
+from ontology.history.undone import reversals_of, standing
 from ontology.media import Media
 from ontology.plan import Change, Plan, Target, Values, files_among, link_of
 from ontology.schema.access import NOTHING
-from ontology.schema.model import TypeSchema
 from ontology.store.planning.planner import make_plan
-from ontology.store.planning.redaction import Redactor
 from ontology.store.read.reader import Reader
-from ontology.store.records.change_json import undeclared_name_in
 
 UNDO = "undo"
-_INVERSE: dict[str, Any] = {
+INVERSE: dict[str, Any] = {
     "create": "delete",
     "delete": "create",
     "edit": "edit",
     "link": "unlink",
     "unlink": "link",
 }
-
-
-class _Obstacle(NamedTuple):
-    """A later change that prevents an undo. `what` says what has happened to the object."""
-
-    change: Change
-    what: str
-    names: Sequence[str] = ()
-    """The properties that have changed, if the obstacle is a later edit."""
-    detail: str = ""
-    """Why a file's later changes could not be kept."""
 
 
 def plan_undo(id: str, snapshot: Reader, reverse: ReverseChanges) -> Plan:
@@ -62,8 +50,7 @@ def plan_undo(id: str, snapshot: Reader, reverse: ReverseChanges) -> Plan:
         raise Refused(f"{id} is a proposal that was not applied, so there is nothing to undo.")
     if len(entry.changes) < len(changes):
         raise NotPermitted(f"{id} changed objects that you cannot see, so you cannot undo it.")
-    declared = (_still_declared(change, snapshot) for change in changes)
-    remaining = [change for change in declared if change]
+    remaining = still_declared(changes, snapshot)
     renames = renames_to_follow(id, remaining, snapshot)
     mergeable = replaced_files(with_renames(renames, entry.changes))
     undo = _Undo(id, snapshot, reverse, mergeable, moved_files(entry.changes))
@@ -71,25 +58,11 @@ def plan_undo(id: str, snapshot: Reader, reverse: ReverseChanges) -> Plan:
     return replace(plan, parameters=log.undo_parameters(id))
 
 
-def _still_declared(change: Change, snapshot: Reader) -> Change | None:
-    """Return the change without the properties that have been dropped, or None if none remain.
-
-    Raise `CannotUndo` if its type or link is no longer declared.
-    """
-    type_schema = snapshot.schema.types.get(change.type)
-    if change.is_link or type_schema is None:
-        if gone := undeclared_name_in(change, snapshot.schema):
-            raise CannotUndo(f"This cannot be undone, since {gone} is no longer declared.")
-        return change
-    before = _declared_values(change.before, type_schema)
-    after = _declared_values(change.after, type_schema)
-    return replace(change, before=before, after=after) if before or after else None
-
-
-def _declared_values(values: Values | None, type_schema: TypeSchema) -> Values | None:
-    if values is None:
-        return None
-    return {name: value for name, value in values.items() if name in type_schema.properties}
+def reason_for(error: OntologyError) -> str:
+    """Return why one undo of a batch failed, without the words that nothing was changed."""
+    if isinstance(error, CannotUndo) and error.obstacles:
+        return error.obstacles
+    return error.message.replace(" Nothing was changed.", "")
 
 
 @dataclass(frozen=True)
@@ -106,9 +79,12 @@ class _Undo:
 
     def plan(self, changes: list[Change]) -> Plan:
         """Plan the inverse of the changes. Refuse if the plan would do anything more or less."""
-        stored = self._stored(changes)
+        stored = present_values(changes, self.snapshot)
         objects = [each for each in changes if not each.is_link]
-        self._refuse([x for each in objects for x in self._moved(each, stored.get(each.target))])
+        found = (
+            obstacle_to(x, stored.get(x.target), self.snapshot, self._keeps_edits) for x in objects
+        )
+        self._refuse([each for each in found if each])
         merged = self._merged_files(objects, stored) | self._files_moved_back(stored)
         records = [
             self._inverse(each, stored.get(each.target, {}), merged.get(each.target, {}))
@@ -120,44 +96,13 @@ class _Undo:
                 f"Nothing of {self.id} is left to undo: later edits have taken its changes back."
             )
         plan.warnings.extend(self._notes_on_merging(merged))
-        expected = {_identity(replace(each, kind=_INVERSE[each.kind])): each for each in changes}
+        expected = {_identity(replace(each, kind=INVERSE[each.kind])): each for each in changes}
         planned = {_identity(each): each for each in plan.changes}
         beyond = [each for identity, each in planned.items() if identity not in expected]
         links = [c for identity, c in expected.items() if c.is_link and identity not in planned]
-        self._refuse([_Obstacle(each, "has come to depend on it") for each in beyond])
-        self._refuse([_Obstacle(each, "has had its links changed") for each in links])
+        self._refuse([Obstacle(each, "has come to depend on it") for each in beyond])
+        self._refuse([Obstacle(each, "has had its links changed") for each in links])
         return plan
-
-    def _stored(self, changes: list[Change]) -> dict[Target, Values]:
-        """Return the present values of the objects that the changes touched."""
-        keys: dict[TypeSchema, set[Any]] = defaultdict(set)
-        for change in changes:
-            keys[self.snapshot.schema.types[change.type]].add(change.key)
-        return {
-            (type_schema.name, row[type_schema.key.name]): row
-            for type_schema, wanted in keys.items()
-            for row in self.snapshot.rows_with_value(type_schema.key, wanted)
-        }
-
-    def _moved(self, change: Change, stored: Values | None) -> Iterator[_Obstacle]:
-        """Yield an obstacle if the object is no longer as the change left it.
-
-        An `onupdate` value changes with any later edit, and so is no obstacle.
-        """
-        if change.after is None or stored is None:
-            if change.after is not stored:
-                yield _Obstacle(change, f"has been {'created' if stored else 'deleted'}")
-            return
-        automatic = {
-            each.name for each in self.snapshot.schema.types[change.type].onupdate_properties
-        }
-        watched = change.after.keys() - automatic or change.after.keys()
-        watched = {name for name in watched if not self._keeps_edits(change.target, name, stored)}
-        if moved := sorted(name for name in watched if stored[name] != change.after[name]):
-            redactor = Redactor(self.snapshot)
-            shown = [name for name in moved if redactor.shows(change.type, name)]
-            what = f"its {listing(shown)}" if shown else "a hidden property"
-            yield _Obstacle(change, f"has had {what} changed", moved)
 
     def _keeps_edits(self, target: Target, name: str, stored: Values) -> bool:
         """Return whether a property holds a file whose later edits the undo can keep."""
@@ -178,8 +123,8 @@ class _Undo:
         removed = [(change, name) for change, name, each in changed if each.present is None]
         self._refuse([_changed_file(*each, "The file has been removed.") for each in removed])
         # Merging the reverse a second time could put back a deleted passage twice.
-        if changed and Log(self.snapshot).is_undone(self.id):
-            raise CannotUndo(f"{self.id} has been undone already, so nothing was changed.")
+        if changed:
+            self._refuse_if_undone()
         merged: dict[Target, Values] = defaultdict(dict)
         obstacles = []
         results = self.reverse([versions for _, _, versions in changed])
@@ -223,7 +168,7 @@ class _Undo:
         if change.is_link:
             link, (key, target_key) = link_of(change, self.snapshot.schema)
             target = {link.name: (link.target.name, target_key)}
-            return _INVERSE[change.kind], change.type, key, target
+            return INVERSE[change.kind], change.type, key, target
         values = {name: self._restorable(value) for name, value in (change.before or {}).items()}
         type_schema = self.snapshot.schema.types[change.type]
         if change.kind == "edit":
@@ -231,7 +176,7 @@ class _Undo:
                 writable = self.snapshot.access.writable("edit", type_schema, name, UNDO)
                 if writable is NOTHING or stored[name] != (change.after or {}).get(name):
                     values.pop(name, None)
-        return _INVERSE[change.kind], change.type, change.key, values | merged_files
+        return INVERSE[change.kind], change.type, change.key, values | merged_files
 
     def _restorable(self, value: object) -> object:
         """Return an old value in a form that an edit can assign.
@@ -242,17 +187,28 @@ class _Undo:
             return value
         return type(value)(self.snapshot.adopt(value.file).source, value.file, self.snapshot)
 
-    def _refuse(self, obstacles: list[_Obstacle]) -> None:
+    def _refuse(self, obstacles: list[Obstacle]) -> None:
         """Raise `CannotUndo`, naming the first few obstacles, if there are any."""
         if obstacles:
+            self._refuse_if_undone()  # Or else the advice would be to undo the undo.
             told = [f"{self._explained(each)} {each.detail}".strip() for each in obstacles[:5]]
             more = f" And {len(obstacles) - 5:,} more." if len(obstacles) > 5 else ""
-            raise CannotUndo(
-                f"{self.id} cannot be undone, so nothing was changed. {' '.join(told)}{more} Undo "
-                "the later change first, or make a new edit."
+            raise self._refusal(
+                " ".join(told) + more, " Undo the later change first, or make a new edit."
             )
 
-    def _explained(self, obstacle: _Obstacle) -> str:
+    def _refuse_if_undone(self) -> None:
+        if not standing([self.id], reversals_of(self.snapshot, [self.id])):
+            raise self._refusal("It has been undone already.")
+
+    def _refusal(self, obstacles: str, advice: str = "") -> CannotUndo:
+        error = CannotUndo(
+            f"{self.id} cannot be undone, so nothing was changed. {obstacles}{advice}"
+        )
+        error.obstacles = obstacles
+        return error
+
+    def _explained(self, obstacle: Obstacle) -> str:
         """Describe an obstacle, with the later action that caused it if the user can see that."""
         change, what, names, _ = obstacle
         label = self.snapshot.schema.types[change.type].label(change.key)
@@ -264,8 +220,8 @@ class _Undo:
         return f"{label} {what} since, by {cause_of(later)}."
 
 
-def _changed_file(change: Change, name: str, detail: str) -> _Obstacle:
-    return _Obstacle(change, f"has had its {name} changed", [name], detail)
+def _changed_file(change: Change, name: str, detail: str) -> Obstacle:
+    return Obstacle(change, f"has had its {name} changed", [name], detail)
 
 
 def _identity(change: Change) -> tuple[Any, ...]:

@@ -27,6 +27,7 @@ _MOST_CHANGES_SHOWN = 200
     help="Only the actions that changed this type or object.",
 )
 @click.option("--limit", type=click.IntRange(1), default=50, show_default=True, help="How many.")
+@click.option("--group-batches", is_flag=True, help="List a batch as one line, under its own id.")
 @changes_options
 @pass_options
 def log(
@@ -36,6 +37,7 @@ def log(
     action: str | None,
     about: str | None,
     limit: int,
+    group_batches: bool,
     changes: ChangesRequest | None,
 ) -> None:
     """List the applied actions, the latest first, or show one."""
@@ -47,7 +49,14 @@ def log(
     type_name, key = type_and_key(about) if about else (None, None)
     with options.project() as project:
         if id is None:
-            found = project.history(user=by, action=action, type=type_name, key=key, limit=limit)
+            found = project.history(
+                user=by,
+                action=action,
+                type=type_name,
+                key=key,
+                limit=limit,
+                group_batches=group_batches,
+            )
         else:
             entry = project.entry(id)
     if id is None:

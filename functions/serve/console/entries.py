@@ -9,11 +9,11 @@ from functions.present.review import Review
 from functions.present.text import headline
 from functions.serve.console.changes import Place, changes_at
 from functions.serve.console.templating import entry_url
+from functions.serve.console.undo_notices import undo_notices
 from functions.serve.console.visitor import Visitor, field
 from functions.serve.failures import status_of
 from ontology.errors import Conflict, OntologyError, ReadsMoved, Refused
 from ontology.history.entries import Entry
-from ontology.history.undo import UNDO
 from ontology.plan import Receipt
 
 
@@ -43,8 +43,7 @@ def entry_page(
         moved=obstacle.moved if isinstance(obstacle, Conflict) else None,
         only_reads_moved=isinstance(obstacle, ReadsMoved),
         may_reject=is_waiting and project.approver.may_reject(entry),
-        undone_by=project.log.undo_of(entry.id) if entry.status == "applied" else None,
-        may_undo=entry.status == "applied" and UNDO not in project.catalog.withheld,
+        undo=undo_notices(visitor, entry),
         **changes_at(Review.of_entry(entry, entry.diffs), place),
         **{"reason": "", "ticked": (), **kept},
     )

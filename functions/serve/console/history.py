@@ -1,7 +1,10 @@
 """The pages that list the applied actions, and that undo one."""
 
+from itertools import islice
+
 from fastapi import APIRouter, Response
 
+from functions.present.approvers import describe_approvers
 from functions.present.review import Review
 from functions.serve.console.changes import AtPlace, Place, changes_at
 from functions.serve.console.entries import (
@@ -10,11 +13,15 @@ from functions.serve.console.entries import (
     entry_page,
     form_key,
 )
+from functions.serve.console.shown_files import keep_preview
 from functions.serve.console.templating import PAGE_SIZE, entry_url, see
-from functions.serve.console.visitor import Form, Visiting
+from functions.serve.console.undo_notices import first_targets
+from functions.serve.console.visitor import Form, Visiting, field
 from functions.serve.routing import Segment, in_read_pool, in_run_pool
 from ontology.errors import OntologyError
 from ontology.history.entries import EntrySummary
+from ontology.history.listing import Listing
+from ontology.history.undo_state import with_marks
 
 router = APIRouter()
 
@@ -39,6 +46,7 @@ def history(
             key=key or None,
             before=before,
             limit=PAGE_SIZE + 1,
+            group_batches=True,
         )
     except OntologyError as error:
         problem = str(error)
@@ -52,24 +60,50 @@ def history(
     )
 
 
+@router.get("/history/{id}/actions")
+@in_read_pool
+def actions_of_batch(caller: Visiting, id: Segment, before: str | None = None) -> Response:
+    log = caller.project.log
+    batch = log.brief(id) or log.entry(id)
+    found = [*islice(Listing(log).in_batch(id).before(before).entries(), PAGE_SIZE + 1)]
+    entries = with_marks(found[:PAGE_SIZE], log.reader)
+    return caller.page(
+        "batch-actions",
+        batch=batch,
+        entries=entries,
+        targets=first_targets(log, [each.id for each in entries]),
+        has_more=len(found) > PAGE_SIZE,
+    )
+
+
 @router.get("/history/{id}/undo")
 @in_run_pool
 def preview_undo(caller: Visiting, id: Segment, place: AtPlace) -> Response:
-    entry = entry_named(caller, id)
     try:
-        plan = caller.project.preview_undo(id)
+        forecast = caller.project.forecast_undo(id)
     except OntologyError as error:
-        return entry_page(caller, entry, Place(), error)
-    changes = changes_at(Review(plan.changes, plan.diffs), place)
-    return caller.page("undo", entry=entry, notes=plan.warnings, **changes)
+        return entry_page(caller, entry_named(caller, id), Place(), error)
+    plan = forecast.plan
+    return caller.page(
+        "undo",
+        entry=caller.project.log.brief(id),
+        forecast=forecast,
+        approver=describe_approvers(forecast.approvers) if forecast.approvers else None,
+        preview_id=keep_preview(caller, plan),
+        **changes_at(Review(plan.changes, plan.diffs), place),
+    )
 
 
 @router.post("/history/{id}/undo")
 @in_run_pool
 def undo(caller: Visiting, id: Segment, form: Form) -> Response:
+    summary = field(form, "summary")
     try:
-        receipt = caller.project.undo(id, idempotency_key=form_key(form))
-        check_complete(receipt)
+        receipt = caller.project.undo(id, idempotency_key=form_key(form), summary=summary)
+        # A batch that is done in part has a page of its own, which names what it left.
+        if receipt.id is None or (result := caller.project.log.brief(receipt.id)) is None:
+            check_complete(receipt)
+            return see(entry_url(id, is_proposal=False))
     except OntologyError as error:
         return entry_page(caller, entry_named(caller, id), Place(), error)
-    return see(entry_url(receipt.id or id, is_proposal=receipt.status == "proposed"))
+    return see(entry_url(result.id, is_proposal=result.status == "proposed"))

@@ -7,7 +7,7 @@ from functions.actions.operations import Upload
 from functions.actions.submission import SubmitOptions
 from functions.loading.catalog import UPLOAD
 from functions.serve.console.entries import form_key
-from functions.serve.console.object_history import history_of
+from functions.serve.console.object_history import deleted_page, history_of
 from functions.serve.console.tables import Key, columns_of
 from functions.serve.console.templating import entry_url, object_url, see
 from functions.serve.console.visitor import FormWithFile, Visiting, Visitor
@@ -25,6 +25,8 @@ _MOST_LINKED = 8
 @router.get("/{type}/{key}")
 @in_read_pool
 def one_object(caller: Visiting, type: Segment, key: Key) -> Response:
+    if deleted := deleted_page(caller, type, key):
+        return deleted
     found, live = caller.object_at(type, key), caller.project.store.live
     type_schema, key = found._type, found.get_primary_key()
     links = caller.links(type_schema).values()

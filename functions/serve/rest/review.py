@@ -129,6 +129,7 @@ def list_history(
     key: str | None = None,
     before: Annotated[str | None, Query(description="The last id of the page before.")] = None,
     limit: Annotated[int, Query(gt=0, le=1000)] = 50,
+    group_batches: Annotated[bool, Query(description="List a batch as one entry.")] = False,
 ) -> Json:
     """List the applied actions, the latest first."""
     found = caller.project.history(
@@ -138,6 +139,7 @@ def list_history(
         key=key,
         before=before,
         limit=limit,
+        group_batches=group_batches,
     )
     return {"data": to_json_data(found)}
 

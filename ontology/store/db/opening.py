@@ -35,13 +35,15 @@ def prepare(database: Database, schema: Schema) -> None:
 def create_own_tables(connection: sa.Connection, database: Database) -> None:
     """Create those of ontofn's own tables that are missing, and record the format version.
 
-    That upgrades every earlier format, since each later one has only added tables.
+    That upgrades every earlier format, since each later one has only added tables and indexes.
     """
     if _format_version(connection, database) == tables.FORMAT_VERSION:
         return
     if database.own_schema and not sa.inspect(connection).has_schema(database.own_schema):
         connection.execute(sa.schema.CreateSchema(database.own_schema))
     tables.metadata.create_all(connection)
+    for index in tables.later_indexes:  # `create_all` leaves a table that exists as it is.
+        connection.execute(sa.schema.CreateIndex(index, if_not_exists=True))
     connection.execute(tables.format_version.delete())
     connection.execute(tables.format_version.insert().values(version=tables.FORMAT_VERSION))
 

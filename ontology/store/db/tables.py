@@ -75,6 +75,26 @@ changes = sa.Table(
     sa.Index("ontofn_changes_by_object", "type", "key", "action_number"),
 )
 
+# Two indexes on expressions. A query must repeat the very expression and condition to use one, so
+# their constants are written out. They only save time: format 2 lacks them, and reads the same.
+IS_UNDO = actions.c.action == sa.literal_column("'undo'")
+UNDONE_ID = sa.func.substr(actions.c.parameters, sa.literal_column("8"), sa.literal_column("12"))
+"""The action that an undo takes back. Its parameters begin with `{"id":"` and that id."""
+IS_LINK = changes.c.kind.in_([sa.literal_column("'link'"), sa.literal_column("'unlink'")])
+FAR_END = sa.func.coalesce(changes.c.after, changes.c.before)
+"""A link's name and the key at its other end, as JSON."""
+later_indexes = [
+    sa.Index("ontofn_undos_by_action", UNDONE_ID, sqlite_where=IS_UNDO, postgresql_where=IS_UNDO),
+    sa.Index(
+        "ontofn_links_by_far_end",
+        changes.c.type,
+        FAR_END,
+        changes.c.action_number,
+        sqlite_where=IS_LINK,
+        postgresql_where=IS_LINK,
+    ),
+]
+
 # When a proposal is applied, its action gets the same id.
 proposals = sa.Table(
     "ontofn_proposals",

@@ -18,8 +18,8 @@ from ontology.store.commit.idempotency import AlreadyDone, check_key_text
 from ontology.store.db.chunks import chunks
 from ontology.store.db.database import Contention, Database
 from ontology.store.db.ids import is_id, new_id
-from ontology.store.db.tables import actions, batches, proposals
 from ontology.store.db.tables import batch_items as items
+from ontology.store.db.tables import batches, proposals
 from ontology.store.records.summaries import store_summary
 from ontology.values import to_record
 
@@ -124,15 +124,6 @@ class Batch:
         query = sa.select(items.c.id, items.c.key).join(proposals, proposals.c.id == items.c.id)
         rows = self._rows(query.where(proposals.c.status == "proposed").order_by(items.c.position))
         return {id: json.loads(key) for id, key in rows}
-
-    def to_undo(self) -> list[str]:
-        """Return the ids of the actions that no batch has undone yet, the latest first."""
-        query = sa.select(items.c.id).join(actions, actions.c.id == items.c.id)
-        ids = [id for (id,) in self._rows(query.order_by(actions.c.number.desc()))]
-        keys = query.with_only_columns(items.c.key).join(batches, batches.c.id == items.c.batch)
-        with self.database.reading() as connection:
-            undone = {*map(json.loads, connection.scalars(keys.where(is_undo_of(self.id))))}
-        return [id for id in ids if id not in undone]
 
     def close(self) -> None:
         own = batches.update().where(batches.c.id == self.id, batches.c.closed_at.is_(None))

@@ -1,0 +1,82 @@
+"""Tells quickly whether a user's roles and grants would let them undo an action."""
+
+import json
+from dataclasses import replace
+
+import sqlalchemy as sa
+
+from functions.actions.rules import Rules
+from ontology.errors import OntologyError
+from ontology.history.entries import Entry
+from ontology.history.stored_entries import stored_changes
+from ontology.history.undo import INVERSE, UNDO
+from ontology.history.undo_obstacles import still_declared
+from ontology.history.undone import reversals_of, standing
+from ontology.history.visibility import through_grants
+from ontology.plan import Change, Plan
+from ontology.schema.access import NOTHING
+from ontology.store.db.tables import actions, batch_items, changes
+from ontology.store.planning.permissions import Permissions
+from ontology.store.read.reader import Reader
+
+# A large entry is judged by a sample, which keeps its page quick. Its preview checks all of it.
+_MOST_CHANGES = 200
+_MOST_ACTIONS = 20
+
+
+def may_undo(entry: Entry, rules: Rules, reader: Reader) -> bool:
+    """Return whether an entry is applied and not undone, and the user may take it back.
+
+    Later changes are not looked for. A batch needs only one action that the user may take back.
+    """
+    if entry.status != "applied" or entry.undone == "undone":
+        return False
+    query = sa.select(actions.c.id, actions.c.number, actions.c.counts)
+    if entry.batch != entry.id:
+        query = query.where(actions.c.id == entry.id)
+    else:
+        query = query.join(batch_items, batch_items.c.id == actions.c.id)
+        query = query.where(batch_items.c.batch == entry.id).order_by(batch_items.c.position)
+    user = reader.access.user
+    needs_all = user is not None and (user.name != entry.user or entry.batch != entry.id)
+    if needs_all and sum(entry.counts.values()) < _change_count(query, reader):
+        return False
+    rows = {x.id: x for x in reader.rows(query if entry.undone else query.limit(_MOST_ACTIONS))}
+    ids = standing(rows, reversals_of(reader, rows)) if entry.undone else [*rows]
+    return any(_may_reverse(rows[id].number, rules, reader) for id in ids[:_MOST_ACTIONS])
+
+
+def _change_count(query: sa.Select[str, int, str], reader: Reader) -> int:
+    """Return how many changes the actions of a query have made, whoever may see them."""
+    tally = query.with_only_columns(actions.c.counts, sa.func.count()).order_by(None)
+    rows = reader.rows(tally.group_by(actions.c.counts))
+    return sum(n * sum(each.values()) for counts, n in rows for each in json.loads(counts).values())
+
+
+def _may_reverse(number: int, rules: Rules, reader: Reader) -> bool:
+    sample = stored_changes(reader, number, changes.c.position < _MOST_CHANGES)
+    if len(through_grants(sample, reader, number)) < len(sample):
+        return False
+    try:
+        plan = _reverse_of(still_declared(sample, reader), reader)
+        rules.check_plan(plan)
+        rules.check_approvable(rules.approvers(plan))
+        Permissions(reader, UNDO).check_before(plan)
+    except OntologyError:
+        return False
+    return all(_may_create(each, reader) for each in plan.changes if each.kind == "create")
+
+
+def _reverse_of(made: list[Change], reader: Reader) -> Plan:
+    """Return the reverse of some changes, as a plan that serves only to check rights."""
+    types = reader.schema.types
+    reverse = [replace(x, kind=INVERSE[x.kind], before=x.after, after=x.before) for x in made]
+    automatic = {x.target: {p.name for p in types[x.type].onupdate_properties} for x in made}
+    return Plan(UNDO, reverse, automatic=automatic)
+
+
+def _may_create(change: Change, reader: Reader) -> bool:
+    type_schema = reader.schema.types[change.type]
+    given = (name for name, value in (change.after or {}).items() if value is not None)
+    rights = (reader.access.writable("create", type_schema, x, UNDO) for x in (None, *given))
+    return all(each is not NOTHING for each in rights)

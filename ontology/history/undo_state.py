@@ -1,0 +1,88 @@
+"""How far an applied action or batch has been undone, as one user may see it."""
+
+import json
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+import sqlalchemy as sa
+
+from ontology.history.entries import Entry, Undone
+from ontology.history.undone import mark_of, may_be_undone, reversals_of, standing
+from ontology.store.db.tables import actions, batch_items, batches, proposals
+from ontology.store.read.reader import Reader
+from ontology.store.records.batches import is_undo_of
+
+if TYPE_CHECKING:
+    from ontology.history.log import Log
+
+
+@dataclass(frozen=True)
+class UndoState:
+    """What undos have done to an entry. It is empty if none has touched it."""
+
+    mark: Undone | None = None
+    undone_count: int = 0
+    remaining: list[str] = field(default_factory=list)
+    """The ids of its actions that are not undone now, the latest first."""
+    latest: str | None = None
+    """The id of the last action that undid or redid some of it."""
+
+
+def undo_state(log: "Log", entry: Entry) -> UndoState:
+    """Return the state of an entry. Of a batch, it covers only the actions that the user sees."""
+    reader, is_batch = log.reader, entry.batch == entry.id
+    if entry.status != "applied" or (is_batch and not may_be_undone(reader, entry.id)):
+        return UndoState()
+    ids = applied_parts(reader, entry.id) if is_batch else [entry.id]
+    reversals = reversals_of(reader, ids)
+    if is_batch and reversals and not log.viewer.is_submitter_or_owner(entry):
+        shown = log.shown_among(ids)
+        ids = [id for id in ids if id in shown]
+    if (mark := mark_of(ids, reversals)) is None:
+        return UndoState()
+    remaining = standing(ids, reversals)
+    latest = max((reversals[id] for id in ids if id in reversals), key=lambda each: each.number)
+    return UndoState(mark, len(ids) - len(remaining), remaining, latest.id)
+
+
+def with_marks(entries: list[Entry], reader: Reader) -> list[Entry]:
+    """Return the entries, with `undone` set in those of single actions."""
+    reversals = reversals_of(reader, [each.id for each in entries])
+    marks = (mark_of([each.id], reversals) for each in entries)
+    return [replace(x, undone=mark) if mark else x for x, mark in zip(entries, marks, strict=True)]
+
+
+def applied_parts(reader: Reader, batch: str) -> list[str]:
+    """Return the ids of a batch's applied actions, the latest first."""
+    query = sa.select(actions.c.id).join(batch_items, batch_items.c.id == actions.c.id)
+    query = query.where(batch_items.c.batch == batch).order_by(actions.c.number.desc())
+    return [id for (id,) in reader.rows(query)]
+
+
+def failed_undos(reader: Reader, batch: str) -> dict[str, tuple[str | None, str]]:
+    """Return who failed to undo each action, and why, by its id. No grant applies.
+
+    `batch` is the batch of those undos.
+    """
+    c = batch_items.c
+    query = sa.select(c.key, batches.c.user, c.error).join_from(batch_items, batches)
+    rows = reader.rows(query.where(c.batch == batch, c.status == "failed").order_by(c.position))
+    return {json.loads(key): (user, error) for key, user, error in rows}
+
+
+def last_attempt(reader: Reader, batch: str) -> str | None:
+    """Return the id of the latest batch that set out to undo this one, or None."""
+    query = sa.select(batches.c.id).where(is_undo_of(batch)).order_by(batches.c.started_at.desc())
+    return next((id for (id,) in reader.rows(query.limit(1))), None)
+
+
+def waiting_undo(reader: Reader, entry: Entry) -> str | None:
+    """Return the id of a waiting proposal or batch that would undo the entry, or None."""
+    c = proposals.c
+    if entry.batch == entry.id:
+        query = sa.select(batches.c.id).join(batch_items).join(proposals, c.id == batch_items.c.id)
+        query = query.where(is_undo_of(entry.id))
+    else:
+        query = sa.select(c.id).where(c.plan.contains(f'"parameters":{{"id":"{entry.id}"'))
+    rows = reader.rows(query.where(c.status == "proposed", c.action == "undo").limit(1))
+    return rows[0].id if rows else None
