@@ -31,6 +31,7 @@ from ontology.store.commit.write_queue import QueueTicket
 from ontology.store.db.database import retry_on_contention
 from ontology.store.planning.subjects import Subject, left_out_note
 from ontology.store.records.change_json import undeclared_name_in
+from ontology.store.records.events import Event
 from ontology.store.records.left_out import store_left_out
 from ontology.store.records.proposals import Approvers, already_decided, decide
 from ontology.store.store import Store
@@ -152,8 +153,13 @@ class Approver:
     def _record_rejections(
         self, parts: Mapping[str, Sequence[Change]], reason: str | None, batch: str | None
     ) -> None:
+        notifier = self.store.notifier
+        events = [self._rejection(id) for id in parts] if notifier.wants("rejected") else []
+
         def transaction() -> None:
             with self.store.database.writing() as connection:
+                for event in events:
+                    notifier.add(connection, event)
                 for id, changes in parts.items():
                     decide(connection, id, "rejected", self.store.user_name, reason)
                     if batch:
@@ -161,6 +167,10 @@ class Approver:
                 self.store.database.commit(connection)
 
         retry_on_contention(transaction)
+
+    def _rejection(self, id: str) -> Event:
+        entry, plan = self._waiting(id, compare=False)
+        return Event.of_plan("rejected", plan, id, entry.user).decided(self.store.user_name)
 
     def _explained(self, entry: Entry, plan: Plan, conflict: Conflict) -> Conflict:
         """Return the conflict with the later actions that caused it, if those can be found."""

@@ -73,7 +73,7 @@ class BatchRunner:
 
             with connected(ray, self.reopen, workers) as cluster:
                 receipt = _run(batch, cluster.size, cluster.execute, options)
-        self.runner.store.notifier.for_batch(batch.id).end_group()
+        self.runner.store.for_batch(batch.id).notifier.end_group()
         return receipt
 
     def apply_chunk(
@@ -94,7 +94,7 @@ class BatchRunner:
             suppress(Cancelled),
         ):
             reusing = replace(self.runner.inspector, sandbox=inspector, workers=1)
-            store = self.runner.store.notifying(self.runner.store.notifier.for_batch(batch.id))
+            store = self.runner.store.for_batch(batch.id)
             runner = replace(self.runner, sandbox=worker, inspector=reusing, store=store)
             open_items = batch.open_items(positions)
             count_done(len(positions) - len(open_items))

@@ -1,6 +1,7 @@
 """Approves, rejects or undoes all the actions of a batch."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -44,14 +45,15 @@ class WholeBatch:
         """
         waiting = self._approvable()
         parts = parts_to_leave_out(self.batch, waiting, options.leave_out, self.approver, self.log)
-        if parts:
-            self.approver.leave_out_of_batch(self.batch.id, parts, options.reason)
         errors = {}
-        for id in (each for each in waiting if each not in parts):
-            try:
-                self.approver.approve(id, ApproveOptions(options.anyway))
-            except OntologyError as error:
-                errors[id] = str(error)
+        with self._deciding() as approver:
+            if parts:
+                approver.leave_out_of_batch(self.batch.id, parts, options.reason)
+            for id in (each for each in waiting if each not in parts):
+                try:
+                    approver.approve(id, ApproveOptions(options.anyway))
+                except OntologyError as error:
+                    errors[id] = str(error)
         still_waiting = self.batch.waiting()  # Someone else may have approved some meanwhile.
         failures = {waiting[id]: why for id, why in errors.items() if id in still_waiting}
         notes = also_left_out([*chain(*parts.values())], options.leave_out)
@@ -64,7 +66,8 @@ class WholeBatch:
         return [*chain(*parts.values())]
 
     def reject(self, reason: str) -> None:
-        self.approver.reject(list(self._waiting()), reason)
+        with self._deciding() as approver:
+            approver.reject(list(self._waiting()), reason)
         self.batch.close()
 
     def obstacle(self, entry: Entry) -> OntologyError | None:
@@ -119,6 +122,13 @@ class WholeBatch:
         if refusal := self.approver.refusal(first):
             raise refusal
         return waiting
+
+    @contextmanager
+    def _deciding(self) -> Iterator[Approver]:
+        """Yield the approver, whose decisions in the block are reported as the whole batch's."""
+        store = self.approver.store.for_batch(self.batch.id)
+        yield replace(self.approver, store=store)
+        store.notifier.end_group()
 
     def _waiting(self) -> dict[str, Any]:
         """Return the ids of the proposals that wait, each with its object's key."""

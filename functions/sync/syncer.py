@@ -124,7 +124,7 @@ class Syncer:
         return round_
 
     def _round(self, live: LiveFolder, progress: Progress) -> tuple[Round, Recorder]:
-        store = self.store.notifying(self.store.notifier.for_group(f"sync of {live.type}"))
+        store = self.store.grouping_events(f"sync of {live.type}")
         recorder = Recorder(store, live, Lease(live.type))
         return Round(store, live, self.inspector, recorder, progress), recorder
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import copy
+from dataclasses import replace
 from typing import Self
 
 import sqlalchemy as sa
@@ -72,10 +73,14 @@ class Store:
         other.live = other._reader(Uploads(self.live.uploads.limits), user)
         return other
 
-    def notifying(self, notifier: Notifier) -> Self:
-        """Return the same store, whose commits queue their events through this notifier."""
+    def for_batch(self, id: str) -> Self:
+        """Return the same store, whose commits are reported together, as those of this batch."""
+        return self.grouping_events(id, batch=id)
+
+    def grouping_events(self, group: str, batch: str | None = None) -> Self:
+        """Return the same store, whose notifications wait for `notifier.end_group`."""
         other = copy(self)
-        other.notifier = notifier
+        other.notifier = replace(self.notifier, group=group, batch=batch)
         return other
 
     @contextmanager

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, Self
+from typing import Any
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
@@ -37,13 +37,6 @@ class Notifier:
     batch: str | None = None
     """The id that events get in place of their own."""
 
-    def for_batch(self, id: str) -> Self:
-        """Return a notifier that reports a whole batch, rather than each of its actions."""
-        return replace(self, group=id, batch=id)
-
-    def for_group(self, name: str) -> Self:
-        return replace(self, group=name)
-
     def wants(self, kind: EventKind) -> bool:
         return bool(self.receivers.get(kind))
 
@@ -65,7 +58,7 @@ class Notifier:
         with self.database.reading() as connection:
             groups = connection.scalars(query.having(sa.func.max(queue.c.due) < time.time())).all()
         for group in groups:
-            self.for_group(group).end_group()
+            replace(self, group=group).end_group()
 
     def _combine(self, group: str) -> None:
         removal = queue.delete().where(queue.c.group == group)
