@@ -56,6 +56,12 @@ def has_pages(filename: str) -> bool:
     return is_named_pdf(filename) or kind_by_name(filename) is not None
 
 
+def have_cells(*filenames: str) -> bool:
+    """Return whether the names are all those of workbooks, or all those of CSV or TSV files."""
+    are_delimited = all(each.lower().endswith((".csv", ".tsv")) for each in filenames)
+    return are_delimited or all(kind_by_name(each) == "workbook" for each in filenames)
+
+
 def looks_like_office(data: bytes) -> bool:
     """Return whether bytes seem meant as an Office file, if only a broken or encrypted one."""
     is_package = data.startswith(b"PK") and any(name in data for name in _USUAL_PARTS)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 
 from functions.documents.addresses import WHOLE_FILE
 from functions.documents.compare.lines import QUOTED_KINDS, heading_of, labelled
@@ -40,6 +41,18 @@ class ShownPassage:
     @property
     def is_result(self) -> bool:
         return self.passage.kind == "result"
+
+    @property
+    def growth(self) -> str | None:
+        """For a result that is a number and keeps its sign, its change, as in "(+5.2%)"."""
+        try:
+            ratio = float(self.passage.after or "") / float(self.passage.before or "")
+        except (ValueError, ZeroDivisionError):
+            return None
+        is_percentage = "%" in "".join(self.passage.displayed or ())  # It would read as points.
+        if not self.is_result or is_percentage or not 0 < ratio < inf or abs(ratio - 1) < 0.0005:
+            return None
+        return f"({ratio - 1:+,.1%})"
 
     @property
     def is_content(self) -> bool:
@@ -111,6 +124,13 @@ class Inside:
     def has_pages(self) -> bool:
         """Whether it is an Office file or a PDF, whose text is prose rather than lines."""
         return has_pages(self.diff.filename)
+
+    @property
+    def may_change_cells(self) -> bool:
+        """Whether something may have been typed, inserted or deleted, if the file has cells."""
+        kinds = {each.passage.kind for each in self.passages}
+        is_listed = not kinds.isdisjoint(["text", "value", "formula", "structure"])
+        return is_listed or self.is_outdated or self.diff.more_changes > 0
 
     @property
     def damage(self) -> list[str]:

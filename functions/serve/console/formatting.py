@@ -7,7 +7,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from functions.documents.formats import is_named_pdf, kind_by_name
+from functions.documents.formats import have_cells, is_named_pdf, kind_by_name
+from functions.present.cards import Row
 from ontology.media import Media
 
 _PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp")
@@ -29,3 +30,12 @@ def is_drawable(value: object) -> bool:
     """Return whether the value is a PDF, or an Office file with LibreOffice there to draw it."""
     name = value.file.filename if isinstance(value, Media) else ""
     return is_named_pdf(name) or bool(kind_by_name(name) and shutil.which("soffice"))
+
+
+def has_grid(row: Row) -> bool:
+    """Return whether a row replaces a file with cells, some of which may have changed."""
+    old, new = row.earlier_file, row.after
+    if not (old and isinstance(new, Media)) or old.file.sha256 == new.file.sha256:
+        return False
+    may_change_cells = row.inside is None or row.inside.may_change_cells
+    return may_change_cells and have_cells(old.file.filename, new.file.filename)

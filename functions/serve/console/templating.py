@@ -14,6 +14,7 @@ from functions.present.digests import digest_of
 from functions.present.text import effect_of, folder_note, parameters_to_show, source_of
 from functions.present.titles import title_of
 from functions.present.values import legible, text_of
+from functions.present.word_diff import word_spans
 from functions.serve.console import formatting
 from functions.serve.failures import status_of
 from ontology.errors import OntologyError, counted, listing
@@ -97,6 +98,7 @@ _templates.globals |= {
     "conflict_url": conflict_url,
     "entry_url": entry_url,
     "counted": counted,
+    "word_spans": word_spans,
     "listing": listing,
     "LONGEST_SUMMARY": LONGEST_SUMMARY,
     "form_key": partial(secrets.token_hex, 8),
@@ -104,6 +106,7 @@ _templates.globals |= {
 _templates.tests |= {
     "media": lambda value: isinstance(value, Media),
     "picture": formatting.is_picture,
+    "in_a_grid": formatting.has_grid,
     "drawable": formatting.is_drawable,
 }
 _templates.filters |= {

@@ -1,0 +1,1 @@
+// Shows cells and pages in place.
