@@ -199,7 +199,7 @@ class Approver:
             entry = log.entry(id)
             plan = log.whole_plan(id)
         if plan is None or entry.status != "proposed":
-            raise already_decided(id, entry.status)
+            raise already_decided(id, entry.status, entry.replaced_by)
         return entry, plan
 
     def _check_may_decide(self, entry: Entry, approvers: Approvers, verb: str) -> None:
@@ -218,9 +218,11 @@ def _as_stale(id: str, conflict: Conflict) -> Conflict:
     """Reword a conflict for the approver, who cannot run the action again."""
     if not conflict.moved:
         return conflict
-    mend = "Reject it, and have it proposed again"
+    mend = f"Run it again with `ontofn refresh {id}`, or reject it"
     if isinstance(conflict, ReadsMoved):
-        mend = "Nothing that it writes has changed, so you may approve it with --anyway"
+        mend = (
+            "Nothing that it writes has changed, so you may approve it with --anyway, or refresh it"
+        )
     return Stale(f"The proposal {id} is stale, and was not applied. {conflict.moved} {mend}.")
 
 

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 
 from functions.actions.approvers import qualifies
+from functions.actions.editing import EditObject
 from functions.actions.operations import CallAction, Operation, Undo
 from functions.actions.recorded_calls import calls_of
 from functions.actions.rules import Rules
@@ -25,6 +26,8 @@ from ontology.store.records.change_json import undeclared_name_in
 from ontology.store.records.proposals import Approvers, already_decided
 from ontology.store.records.refreshes import Withdrawal
 from ontology.store.store import Store
+
+_EDIT_PARAMETERS = {"type", "key", "values"}
 
 
 class RefreshFailed(Refused):
@@ -136,9 +139,10 @@ class Refresher:
             return f"{entry.user}, who proposed it, is no longer a user."
         if action in BUILT_IN_ACTIONS and action != UNDO:
             return f"It is an {action}, which has no code to run again."
-        if action != UNDO and action not in self.whole_catalog.actions:
-            return f"The project no longer has the action {action}."
         rules = self._rules_of(entry)
+        is_built_in = action == UNDO or rules.is_built_in_edit(action)
+        if not is_built_in and action not in self.whole_catalog.actions:
+            return f"The project no longer has the action {action}."
         if rules.is_trusted(action):
             return (
                 f"{action} runs outside the sandbox, so running it again could repeat its effects."
@@ -195,6 +199,8 @@ def _operation_of(proposal: Proposal, runner: Runner) -> Operation:
     plan = proposal.plan
     if plan.action == UNDO:
         return Undo(str(plan.parameters.get("id")))
+    if runner.rules.is_built_in_edit(plan.action) and plan.parameters.keys() == _EDIT_PARAMETERS:
+        return EditObject(**plan.parameters)
     function = runner.catalog.action_named(plan.action)
     try:
         return CallAction(plan.action, calls_of(plan, function, runner.store.live))
@@ -203,4 +209,6 @@ def _operation_of(proposal: Proposal, runner: Runner) -> Operation:
 
 
 def _cannot_refresh(id: str, why: str) -> Refused:
-    return Refused(f"{id} cannot be refreshed. {why} Reject it, and submit a new one if need be.")
+    return Refused(
+        f"The proposal {id} cannot be refreshed. {why} Reject it, or have a new one made."
+    )

@@ -133,6 +133,8 @@ def _end_waiting(
         raise already_decided(id, connection.scalar(sa.select(proposals.c.status).where(own)))
 
 
-def already_decided(id: str, status: str | None) -> Refused:
-    """Return the error for a proposal that no longer waits."""
+def already_decided(id: str, status: str | None, successor: str | None = None) -> Refused:
+    """Return the error for a proposal that no longer waits. `successor` is its refresh's id."""
+    if successor and status == "rejected":
+        return Refused(f"The proposal {id} was refreshed as {successor}, so nothing was done.")
     return Refused(f"The proposal {id} has already been {status}, so nothing was done.")

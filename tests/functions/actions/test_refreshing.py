@@ -9,6 +9,7 @@ import pytest
 import sqlalchemy as sa
 
 from functions import Project
+from functions.actions.editing import EditObject
 from functions.actions.operations import CallAction, Upload
 from functions.actions.submission import SubmitOptions
 from helpers import apply, command, copy_project, empty, plain_sql, sqlite_only, store_edits
@@ -105,6 +106,8 @@ def test_a_refresh_proposes_anew_as_the_submitter_and_withdraws_the_old_one(owne
     assert entry.summary == "Double it"
     assert bea.refresh(old).id == new.id
     assert bea.apply("double", {"item": "a"}, idempotency_key="once").id == new.id
+    with pytest.raises(Refused, match=f"refreshed as {new.id}"):
+        owner.approve(old)
     with pytest.raises(NotPermitted, match="their own"):
         bea.approve(new.id)
     owner.as_user("max").approve(new.id)
@@ -259,7 +262,13 @@ class TestOnOneDatabase:
         with pytest.raises(Refused, match="did not keep the exact value of items"):
             bea.refresh(with_set)
 
-    def test_an_undo_is_planned_again(self, owner, bea):
+    def test_an_edit_from_a_form_sets_the_same_values(self, owner, bea):
+        old = bea.submit(EditObject("Item", "a", {"price": 5})).id
+        change(owner, "a", price=11)
+        [edit] = bea.refresh(old).changes
+        assert (edit.before, edit.after) == ({"price": 11}, {"price": 5})
+
+    def test_an_undo_that_a_later_edit_prevents_goes_on_waiting(self, owner, bea):
         applied = owner.approve(bea.apply("double", {"item": "a"}).id).id
         undo = bea.undo(applied).id
         change(owner, "a", price=21)
