@@ -123,8 +123,9 @@ class Refresher:
         )
         with self.running_as(entry.user) as runner, suppress(AlreadyDone):
             operation = _operation_of(proposal, runner)
+            store = runner.store.for_batch(item.batch) if item else runner.store
             try:
-                submit_once(runner, operation, options, withdrawal)
+                submit_once(replace(runner, store=store), operation, options, withdrawal)
             except OntologyError as error:
                 raise self._failure(entry, error) from None
 

@@ -40,7 +40,9 @@ class BatchRefresh:
         try:
             failures = self._run_parts(new, stale)
         finally:
-            new.close()  # What has been refreshed must be reviewable, even after an interruption.
+            self._end(
+                new
+            )  # What has been refreshed must be reviewable, even after an interruption.
         if new.counts().keys() - {"failed", "pending"}:
             return self._receipt(new, failures)
         if failures:
@@ -70,13 +72,18 @@ class BatchRefresh:
                     item.fail(connection, error.message)
         return failures
 
+    def _end(self, new: Batch) -> None:
+        """Close the new batch, and report it as one proposal."""
+        new.close()
+        self.refresher.store.for_batch(new.id).notifier.end_group()
+
     def _earlier_outcome(self) -> Receipt:
         """Return the receipt of an earlier refresh, if its batch still waits. Otherwise refuse."""
         with self.refresher.open_log() as log:
             successor = successor_of(self.batch.id, log.reader)
             status = log.entry(self.batch.id).status
         if successor and (new := find_batch(self.batch.database, successor)) and new.waiting():
-            new.close()  # The process that refreshed it may have been killed.
+            self._end(new)  # The process that refreshed it may have been killed.
             return self._receipt(new, {})
         if status == "proposed":
             raise not_stale(f"batch {self.batch.id}")

@@ -86,6 +86,11 @@ def queued(project):
     return plain_sql(project, "SELECT count(*) FROM ontofn_notifications")[0][0]
 
 
+def move_all(client, edits):
+    for contract in client.ontology.objects.Contract:
+        edits.objects.Contract.edit(contract).region = "Mu"
+
+
 def test_proposals_decisions_and_batches_are_each_reported_once(receiver, new_database, tmp_path):
     table = receiver.table(f'console_url = "{CONSOLE}/"')
     folder = copy_project("shop", tmp_path, f'database = "{new_database()}"\n{SHOP_STAFF}{table}')
@@ -112,6 +117,13 @@ def test_proposals_decisions_and_batches_are_each_reported_once(receiver, new_da
         data = receiver.next()["data"]
         assert data["id"] == batch.id
         assert data["counts"] == {"delete": 4}
+        store_edits(project, move_all)
+        assert receiver.next()["type"] == "applied"
+        batch = approver.refresh(batch.id)
+        message = receiver.next()
+        assert message["type"] == "proposed"
+        assert message["data"]["id"] == batch.id
+        assert message["data"]["counts"] == {"delete": 4}
         approver.approve(batch.id)
         assert receiver.next()["text"] == (
             "A proposal by lee was approved by max. Contract: 4 objects deleted. "

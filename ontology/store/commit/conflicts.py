@@ -50,11 +50,12 @@ class Conflicts:
 
     def check_reads(self, plan: Plan) -> None:
         """Raise `ReadsMoved` if a read that the plan's code made would now give another answer."""
-        if moved := [self._named(read) for read in plan.reads if self._has_moved(read)]:
+        if moved := [self.named(read) for read in plan.reads if self.has_moved(read)]:
             names = listing(list(dict.fromkeys(moved)))
             raise ReadsMoved.about(f"What its code read has changed: {names}.")
 
-    def _has_moved(self, read: Read) -> bool:
+    def has_moved(self, read: Read) -> bool:
+        """Return whether a read would now give the plan's user another answer."""
         try:
             return read.has_changed(self.reader)
         except (StorageError, Conflict):
@@ -62,7 +63,7 @@ class Conflicts:
         except OntologyError:  # The schema or a grant no longer allows it.
             return True
 
-    def _named(self, read: Read) -> str:
+    def named(self, read: Read) -> str:
         """Describe a read, naming only what the viewer may see."""
         if not self._redactor.shows_type(read.type):
             return "data that you cannot see"

@@ -96,6 +96,13 @@ class Reader(Backend):
         finally:
             self._pinned = self._pinned_compiler = None
 
+    @contextmanager
+    def as_user(self, user: User | None) -> Iterator["Reader"]:
+        """Yield a reader of the same snapshot, with another user's grants."""
+        other = Reader(self.schema, self._database, self.uploads, user, self.file_search)
+        with self._connection() as connection, other.pinned_to(connection):
+            yield other
+
     def interrupt(self) -> None:
         if self._pinned is not None:
             self._interrupted.set()
