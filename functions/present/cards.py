@@ -2,13 +2,11 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
 from functions.documents.formats import kind_by_name
 from functions.present.inside_files import Inside
-from functions.present.outliers import Traits
 from functions.present.values import text_of
 from functions.present.word_diff import Span, context_words, word_spans
 from ontology.media import Media
@@ -56,20 +54,6 @@ class Row:
         if not (old and isinstance(new, Media)) or old.file.sha256 == new.file.sha256:
             return False
         return all(kind_by_name(each.file.filename) == "document" for each in (old, new))
-
-    @property
-    def tendency(self) -> Hashable:
-        """How the value changes: it is filled, is emptied or, for a number, goes up or down.
-
-        Two numbers have the same tendency if they move the same way, by a factor of the same
-        magnitude.
-        """
-        old, new = self.before, self.after
-        if not all(isinstance(each, int | float | Decimal) for each in (old, new)):
-            return old is None, new is None
-        if not (old and new) or (old < 0) != (new < 0):
-            return new > old, new == 0
-        return new > old, round((Decimal(new) / Decimal(old)).log10() * 2)
 
     @property
     def effect(self) -> Hashable:
@@ -144,33 +128,6 @@ class Card:
             return "Its content was not compared."
         return None
 
-    @property
-    def traits(self) -> Traits:
-        """The respects in which the change may be unusual among changes of its shape."""
-        values = self.change.after or self.change.before or {}
-        traits: dict[Hashable, Hashable] = {name: _hashable(each) for name, each in values.items()}
-        if self.change.kind == "edit" or self.diffs:
-            for row in self.rows:
-                traits[row.name, "effect"] = row.effect
-                traits[row.name, "renaming"] = row.renaming
-                if row.inside:
-                    traits |= {(row.name, name): each for name, each in row.inside.traits.items()}
-        return traits
-
-    @property
-    def shape(self) -> Hashable:
-        """A value that is equal for changes of the same kind, type, concerns and tendencies."""
-        tendencies = None
-        if self.change.kind == "edit":
-            tendencies = frozenset((row.name, row.tendency) for row in self.rows)
-        return self.kind, self.change.type, self.concerns, tendencies
-
 
 def _text_or_empty(value: object) -> str:
     return "" if value is None else text_of(value)
-
-
-def _hashable(value: object) -> Hashable:
-    if isinstance(value, Media):
-        return value.file.sha256
-    return value if isinstance(value, str | int | float | None) else to_wire(value)

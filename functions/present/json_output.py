@@ -48,7 +48,9 @@ def _groups(subject: Plan | Receipt | Entry) -> list[Json]:
         {
             "likeness": group.likeness,
             "stands_out": group.stands_out,
+            "description": group.description,
             "changes": [card.position for card in group.cards],
+            "reasons": [*group.reasons.values()],
         }
         for group in Review(subject.changes, subject.diffs).groups
     ]

@@ -45,6 +45,8 @@ class GroupOverview:
     stands_out: bool
     description: str
     """What its changes share, as in "price up 5%"."""
+    odd_property: str
+    """The property in which its changes are odd, if there is one."""
     examples: list[Example]
     """Some of its changes, and at least one."""
     spreads: list[Spread]

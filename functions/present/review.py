@@ -3,53 +3,25 @@
 The command line, the agent's tools, REST and the console all show this one grouping.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import Literal, Self
+from typing import Self
 
 from functions.present.cards import Card
 from functions.present.digests import digest_of
-from functions.present.outliers import unusual_traits
+from functions.present.grouping import Group, groups_of
+from functions.present.outliers.rarity import FEWEST_COMPARED, HANDFUL
 from functions.present.overview import Example, GroupOverview, Overview
+from functions.present.spreads import spreads_of
 from ontology.file_diffs import diffs_by_change
 from ontology.history.entries import Entry
 from ontology.media import Media
 from ontology.plan import Change, FileDiff, Target
 
-Likeness = Literal["place", "effect", "shape"]
-_LIKENESS_WORDS: dict[Likeness, str] = {
-    "place": "all in the same way",
-    "effect": "the same change in different places",
-    "shape": "each with values of its own",
-}
 _MOST_UNGROUPED = 12
-_MOST_GROUPS = 12
-_LARGEST_OUTLIER = 3
-
-
-@dataclass(frozen=True)
-class Group:
-    """Changes that are alike."""
-
-    cards: list[Card]
-    likeness: Likeness
-    """How closely the changes match: the same edit in the same place, the same edit, or less."""
-    is_beside_warnings: bool = False
-    """Whether another group's files give more concern than this one's."""
-
-    @property
-    def likeness_in_words(self) -> str:
-        # Beside a warning, "all" could be taken to include the files that it is about.
-        if self.likeness == "place" and self.is_beside_warnings:
-            return "like each other, and unlike those above"
-        return _LIKENESS_WORDS[self.likeness]
-
-    @property
-    def stands_out(self) -> bool:
-        """Whether the group is so small that each of its changes is shown by itself."""
-        return len(self.cards) <= _LARGEST_OUTLIER
+_MOST_GROUPS_SHOWN = 40
+_MOST_ODD_SHOWN = 60
 
 
 class Review:
@@ -81,32 +53,23 @@ class Review:
 
     @cached_property
     def groups(self) -> list[Group]:
-        """The groups: first those whose files give the most concern, and then the smallest."""
-        by_shape = _split(self.cards, lambda card: card.shape)
-        groups = [group for cards in by_shape for group in _groups(cards)]
-        groups.sort(key=lambda group: (-_concerns(group), len(group.cards)))
-        return [replace(x, is_beside_warnings=_concerns(x) < _concerns(groups[0])) for x in groups]
+        """The groups, with the odd ones first."""
+        return groups_of(self.cards)
+
+    @cached_property
+    def reasons(self) -> dict[int, list[str]]:
+        """Why each odd change is odd, by its position."""
+        if len(self.cards) < FEWEST_COMPARED and not any(card.diffs for card in self.cards):
+            return {}
+        return {at: words for group in self.groups for at, words in group.reasons.items()}
 
     @cached_property
     def overview(self) -> Overview:
-        """The summary of the groups."""
-        groups = [
-            GroupOverview(
-                len(group.cards),
-                digest_of(card.change for card in group.cards),
-                group.likeness,
-                group.stands_out,
-                group.likeness_in_words,
-                [
-                    Example(card.position, [])
-                    for card in group.cards[: 3 if group.stands_out else 1]
-                ],
-                [],
-            )
-            for group in self.groups[:40]
-        ]
-        odd_count = sum(len(group.cards) for group in self.groups if group.stands_out)
-        return Overview(len(self.cards), odd_count, groups)
+        """The first groups, with some of the changes of each."""
+        groups = self.groups[:_MOST_GROUPS_SHOWN]
+        odd_counts = shares_of([len(x.cards) for x in groups if x.stands_out], _MOST_ODD_SHOWN)
+        counts = [*odd_counts, *map(_example_count, groups[len(odd_counts) :])]
+        return Overview(len(self.cards), len(self.reasons), [*map(_overview_of, groups, counts)])
 
     def cards_of(self, group: int | None) -> list[Card]:
         """Return the cards of the group with this index, or with None all the cards."""
@@ -138,57 +101,33 @@ def _with_renames(cards: list[Card], old_targets: Mapping[Target, Target]) -> It
             yield card
 
 
-def _concerns(group: Group) -> int:
-    return len(group.cards[0].concerns)
+def shares_of(sizes: Sequence[int], room: int) -> list[int]:
+    """Divide room among groups of ascending sizes. Each gets at least one, and at most its size."""
+    shares = []
+    for index, size in enumerate(sizes):
+        shares.append(min(size, max(room // (len(sizes) - index), 1)))
+        room -= shares[-1]
+    return shares
 
 
-def _groups(cards: list[Card]) -> Iterator[Group]:
-    """Group the cards by shape, then by the edit that they make, then by where they make it."""
-    if cards[0].change.kind in ("create", "delete") and len(cards) > _MOST_GROUPS:
-        # Each of these changes holds its own primary key, so comparing their values would find no
-        # two alike.
-        yield from _varied_groups(cards)
-        return
-    by_effect = _split(cards, lambda card: frozenset((row.name, row.effect) for row in card.rows))
-    effects, varied = _worth_showing_apart(by_effect)
-    for alike in effects:
-        by_place = _split(
-            alike, lambda card: frozenset((row.name, row.places) for row in card.rows)
-        )
-        places, scattered = _worth_showing_apart(by_place)
-        yield from (Group(each, "place") for each in places)
-        if scattered:
-            yield Group(scattered, "effect")
-    if varied:
-        yield from _varied_groups(varied)
+def _example_count(group: Group) -> int:
+    """Return how many of a usual group's changes to show. Too few to compare are all shown."""
+    if group.likeness != "shape":
+        return 1
+    if len(group.cards) < FEWEST_COMPARED:
+        return len(group.cards)
+    return 1 if group.cards[0].diffs else HANDFUL
 
 
-def _varied_groups(cards: list[Card]) -> Iterator[Group]:
-    """Group changes that each have values of their own, setting apart those with a rare trait."""
-    rare_traits = unusual_traits([card.traits for card in cards])
-    by_traits = defaultdict(list)
-    for index, traits in rare_traits.items():
-        by_traits[traits].append(cards[index])
-    unusual = sorted(by_traits.values(), key=len)
-    others = [card for part in unusual[_MOST_GROUPS:] for card in part]
-    usual = [card for index, card in enumerate(cards) if index not in rare_traits]
-    yield from (Group(part, "shape") for part in (*unusual[:_MOST_GROUPS], others, usual) if part)
-
-
-def _split(cards: list[Card], by: Callable[[Card], Hashable]) -> list[list[Card]]:
-    parts = defaultdict(list)
-    for card in cards:
-        parts[by(card)].append(card)
-    return list(parts.values())
-
-
-def _worth_showing_apart(parts: list[list[Card]]) -> tuple[list[list[Card]], list[Card]]:
-    """Return the parts that deserve a group each, and the cards of all the other parts.
-
-    Where very many parts differ, a small part is no outlier, so only the largest are kept.
-    """
-    if len(parts) <= _MOST_GROUPS:
-        return parts, []
-    parts.sort(key=len, reverse=True)
-    common = [each for each in parts[:_MOST_GROUPS] if len(each) > _LARGEST_OUTLIER]
-    return common, [card for each in parts[len(common) :] for card in each]
+def _overview_of(group: Group, count: int) -> GroupOverview:
+    positions = [card.position for card in group.cards[:count]]
+    return GroupOverview(
+        size=len(group.cards),
+        digest=digest_of(card.change for card in group.cards),
+        likeness=group.likeness,
+        stands_out=group.stands_out,
+        description=group.description,
+        odd_property=group.odd_property,
+        examples=[Example(at, group.reasons.get(at, [])) for at in positions],
+        spreads=spreads_of([group]),
+    )

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 
+from functions.documents.compare.lines import on_one_line
 from functions.present.cards import Card, Row
 from functions.present.file_text import ALLOWANCES, Allowance, inside_lines
-from functions.present.review import Group, Review
+from functions.present.grouping import Group
+from functions.present.outliers.rarity import HANDFUL
+from functions.present.review import Review, shares_of
 from functions.present.values import contrasted, quoted
 from ontology.edits import EditKind
 from ontology.errors import counted, listing
 
 _MOST_KEYS = 20
 _LINES_A_PIECE = 25
+_ODD_SHARE = 0.8
+"""How much of a shortened review the odd changes may take."""
 _FILE_COST = 5
 """In a shortened review, a change with a file's diff counts as this many changes."""
 
@@ -28,7 +33,7 @@ def review_lines(review: Review, most: int | None = None, room: int | None = Non
         if review.is_large or len(review.cards) > most:
             lines = list(_shortened(review, most, allowance))
         else:
-            lines = [line for card in review.cards for line in card_lines(card, allowance)]
+            lines = [line for card in review.cards for line in _card_lines(review, card, allowance)]
         if room is None or size_of(lines) <= room:
             break
     return lines
@@ -42,7 +47,7 @@ def size_of(lines: Iterable[str]) -> int:
 def review_items(review: Review) -> Iterator[list[str]]:
     """Yield the whole review in short pieces, for paging. Most pieces are one change each."""
     for card, headings in _in_order(review):
-        title, *lines = card_lines(card)
+        title, *lines = _card_lines(review, card)
         yield [*headings, title, *lines[:_LINES_A_PIECE]]
         for start in range(_LINES_A_PIECE, len(lines), _LINES_A_PIECE):
             yield lines[start : start + _LINES_A_PIECE]
@@ -58,10 +63,11 @@ def _in_order(review: Review) -> Iterator[tuple[Card, list[str]]]:
         yield from ((card, []) for card in group.cards[1:])
 
 
-def card_lines(card: Card, allowance: Allowance | None = None) -> Iterator[str]:
-    """Yield a line that names the change, and below it each value and what changes in a file."""
+def _card_lines(review: Review, card: Card, allowance: Allowance | None = None) -> Iterator[str]:
+    """Yield a line that names the change, and then why it is odd, its values and its files."""
     change = card.change
     yield f"{card.kind} {change.type} {quoted(change.key)}"
+    yield from (on_one_line(f"  Odd: {each}") for each in review.reasons.get(card.position, ()))
     for row in card.rows:
         yield f"  {row.name}: {_values(change.kind, row)}"
         if row.inside:
@@ -73,14 +79,18 @@ def card_lines(card: Card, allowance: Allowance | None = None) -> Iterator[str]:
 def _shortened(review: Review, most: int, allowance: Allowance) -> Iterator[str]:
     room = most
     unlisted = len(review.cards)
+    odd_sizes = [len(group.cards) * _cost(group) for group in review.groups if group.stands_out]
+    odd_shares = shares_of(odd_sizes, int(most * _ODD_SHARE))
     for index, (group, headings) in enumerate(_with_headings(review)):
         if room <= 0:
-            yield f"... and {counted(unlisted, 'more change')}."
+            odd = sum(len(each.cards) for each in review.groups[index:] if each.stands_out)
+            ending = f", {odd:,} of them unlike the others" if odd else ""
+            yield f"... and {counted(unlisted, 'more change')}{ending}."
             return
-        share = room if group.stands_out else room // (len(review.groups) - index)
+        share = odd_shares[index] if group.stands_out else room // (len(review.groups) - index)
         shown = _examples(group, share)
         yield from headings
-        yield from (line for card in shown for line in card_lines(card, allowance))
+        yield from (line for card in shown for line in _card_lines(review, card, allowance))
         if others := group.cards[len(shown) :]:
             keys = [quoted(card.change.key) for card in others[:_MOST_KEYS]]
             ending = ", ..." if len(others) > _MOST_KEYS else ""
@@ -91,11 +101,9 @@ def _shortened(review: Review, most: int, allowance: Allowance) -> Iterator[str]
 
 def _examples(group: Group, share: int) -> list[Card]:
     """Return the cards to show in full. One is enough if all make the same change."""
-    if group.stands_out:
-        return group.cards
     if group.likeness != "shape":
         return group.cards[:1]
-    return group.cards[: max(share // _cost(group), 1)]
+    return group.cards[: max(share // _cost(group), HANDFUL if group.stands_out else 1)]
 
 
 def _cost(group: Group) -> int:
@@ -103,16 +111,15 @@ def _cost(group: Group) -> int:
 
 
 def _with_headings(review: Review) -> Iterator[tuple[Group, list[str]]]:
-    """Yield each group, with the headings to put above it. Adjacent odd groups share one."""
-    follows_odd_group = False
-    for group in review.groups:
-        if not group.stands_out:
-            card = group.cards[0]
-            objects = f"{counted(len(group.cards), 'object')} of {card.change.type}"
-            yield group, [f"Alike: {card.kind} {objects}, {group.likeness_in_words}"]
+    """Yield each group, with the headings to put above it. The odd groups share one."""
+    for index, group in enumerate(review.groups):
+        card = group.cards[0]
+        if group.stands_out:
+            yield group, [] if index else ["Unlike the others:"]
         else:
-            yield group, [] if follows_odd_group else ["Unlike the others:"]
-        follows_odd_group = group.stands_out
+            title = "Varied" if group.likeness == "shape" else "Alike"
+            objects = f"{counted(len(group.cards), 'object')} of {card.change.type}"
+            yield group, [on_one_line(f"{title}: {card.kind} {objects}, {group.description}")]
 
 
 def _values(kind: EditKind, row: Row) -> str:

@@ -12,6 +12,7 @@ from ontology.media import Media
 from ontology.values import NewKey, as_text
 
 _LONGEST_QUOTED = 200
+_LONGEST_GLIMPSE = 50
 _CONTEXT = 40
 _UNSEEN = ("Cc", "Cf", "Cs", "Zl", "Zp")
 """The Unicode categories of controls, of marks that reorder or hide text, and of surrogates."""
@@ -64,6 +65,12 @@ def quoted(value: object) -> str:
     if len(text) <= _LONGEST_QUOTED:
         return text
     return f"{text[:_LONGEST_QUOTED]}... ({len(text):,} characters)"
+
+
+def glimpse(value: object) -> str:
+    """Return a value quoted, and short enough to stand inside a sentence."""
+    text = quoted(value)
+    return text if len(text) <= _LONGEST_GLIMPSE else f"{text[: _LONGEST_GLIMPSE - 3]}..."
 
 
 def contrasted(old: object, new: object) -> tuple[str, str]:

@@ -1,0 +1,1 @@
+"""Finds the changes that are unlike the others, and says why. docs/review.md gives the method."""

@@ -1,0 +1,205 @@
+"""Finds the odd ones among numbers, dates or times."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import inf, log
+from statistics import median
+
+from functions.present.outliers.quantities import NUMBER, Quantity, quantity_of, range_words
+from functions.present.outliers.rarity import (
+    FEWEST_COMPARED,
+    HANDFUL,
+    are_exceptions,
+    most_rare,
+    repeated_values,
+    sample_of,
+)
+from functions.present.outliers.rules import (
+    RATIO,
+    Rule,
+    View,
+    difference_view,
+    rules_among,
+    unit_of,
+    value_view,
+)
+from functions.present.outliers.series import Manner, Measure, Pair, Series
+from functions.present.outliers.tails import far_values, has_rare_negatives, spread_of
+
+_OTHER_CHANGE = "a different change"
+_FAR_VALUE = "a far-off value"
+
+
+def check_quantities(series: Series, quantity: Quantity) -> None:
+    """Check a series whose new values are all of one quantity."""
+    as_float = quantity.as_float
+    pairs = [
+        Pair(card, as_float(old) if quantity_of(old) is quantity else None, as_float(new), place)
+        for card, old, new, place in series.pairs
+    ]
+    series = replace(series, pairs=pairs)
+    edited = series.where(lambda pair: pair.before is not None)
+    view = value_view(quantity)
+    if len(edited.pairs) >= max(FEWEST_COMPARED, len(pairs) / 2):
+        view = _check_changes(edited, quantity)
+        _check_values(series, quantity, [pair for pair in pairs if pair.before is None])
+    else:
+        _check_values(series, quantity, pairs)
+    if quantity is NUMBER:
+        _check_negatives(series)
+    points = [(pair, value) for pair in pairs if (value := _measured(view, pair)) is not None]
+    title = f"{'Change in' if view.is_of_change else 'Values of'} {series.name}"
+    series.findings.measures.append(
+        Measure(title, series.name, series.property, points, view.words_for)
+    )
+
+
+def _measured(view: View, pair: Pair) -> float | None:
+    return None if pair.before is None and view.is_of_change else view.of(pair)
+
+
+def _check_changes(series: Series, quantity: Quantity) -> View:
+    """Flag the changes that break a rule or lie far off. Return the view that shows them best."""
+    rules = rules_among(series.pairs, quantity)
+    for rule, followers in rules:
+        series.note(followers, Manner("rule", rule.words))
+    rest = [pair for pair in series.pairs if not any(rule.holds_for(pair) for rule, _ in rules)]
+    if are_exceptions(len(rest), [len(followers) for _, followers in rules]):
+        _flag_exceptions(series, rest, [rule for rule, _ in rules], quantity)
+        return rules[0][0].view
+    view = _steadiest_view(series.pairs, quantity)
+    if view.is_of_change:
+        _check_sizes(series, view, quantity, rest)
+    else:
+        _check_values(series, quantity, rest)
+    return view
+
+
+def _flag_exceptions(
+    series: Series, exceptions: Sequence[Pair], rules: Sequence[Rule], quantity: Quantity
+) -> None:
+    view, others = rules[0].view, " or ".join(rule.brief for rule in rules)
+    usual = median(x for x in map(view.of, sample_of(series.pairs)) if x is not None)
+    for pair in exceptions:
+        value = view.of(pair)
+        words = _change_words(pair, view, quantity)
+        distance = inf if value is None else abs(value - usual)
+        series.flag(pair, _OTHER_CHANGE, f"{words}, where the others are {others}", distance)
+
+
+def _change_words(pair: Pair, view: View, quantity: Quantity) -> str:
+    value = view.of(pair)
+    return (
+        f"from 0 to {quantity.value_words(pair.after)}" if value is None else view.words_for(value)
+    )
+
+
+def _steadiest_view(pairs: Sequence[Pair], quantity: Quantity) -> View:
+    """Return the view in which changes that follow no rule vary least."""
+    sample = sorted(sample_of(pairs), key=lambda pair: abs(pair.before))
+    differences = [pair.after - pair.before for pair in sample]
+    if spread_of([pair.after for pair in sample]) < 0.9 * spread_of(differences):
+        return value_view(quantity)
+    ratios = [x.after / x.before for x in sample if x.before and x.after / x.before > 0]
+    has_ratios = quantity is NUMBER and len(ratios) >= len(sample) - most_rare(len(sample))
+    if has_ratios and _drift([each - 1 for each in ratios]) < _drift(differences):
+        return RATIO
+    return difference_view(quantity)
+
+
+def _drift(changes: Sequence[float]) -> float:
+    """Return how much the size of changes differs between the first half and the second."""
+    half = len(changes) // 2
+    first, second = (median(map(abs, each)) for each in (changes[:half], changes[half:]))
+    return abs(log(first / second)) if first and second else inf
+
+
+def _check_sizes(series: Series, view: View, quantity: Quantity, suspects: Sequence[Pair]) -> None:
+    """Flag the suspects that change by far more or less than the others, or the other way."""
+    sizes = [each for each in map(view.of, series.pairs) if each is not None]
+    far, still = far_values(sizes), 1 if view is RATIO else 0
+    for sign in (1, -1):
+        contrary = [each for each in sizes if sign * (each - still) < 0]
+        are_few = len(contrary) <= min(HANDFUL, len(sizes) // 20)
+        if are_few or has_rare_negatives([sign * (each - still) for each in sizes]):
+            far.update(contrary)
+    _flag_far(series, view, far, suspects, quantity.least_difference)
+    if quantity is NUMBER:
+        _check_zeros(series, suspects)
+        was_zero = [pair for pair in suspects if view.of(pair) is None]
+        _check_values(series, quantity, was_zero)
+        _check_repeats(series, quantity, suspects)
+
+
+def _check_values(series: Series, quantity: Quantity, suspects: Sequence[Pair]) -> None:
+    """Flag the suspects whose new value is far from the others', whatever it was before."""
+    if not suspects:
+        return
+    values = [pair.after for pair in series.pairs]
+    positive = [each for each in values if each > 0]
+    if quantity is NUMBER and len(positive) >= len(values) - most_rare(len(values)):
+        far = far_values(positive, are_amounts=True)
+        far |= {each for each in far_values(values) if each <= 0}
+        if has_rare_negatives(values):
+            far |= {each for each in values if each < 0}
+        if _is_zero_odd(positive):
+            far.add(0)
+    elif quantity is NUMBER and values.count(0) > most_rare(len(values)):
+        # Beside many zeros, as among discounts, any other value would seem far off.
+        far = far_values([each for each in values if each], are_amounts=min(values) == 0)
+        if len(values) - values.count(0) <= most_rare(len(values)):
+            far = set(values) - {0}
+    else:
+        far = far_values(values)
+    _flag_far(series, value_view(quantity), far, suspects, quantity.least_difference)
+    if quantity is NUMBER:
+        _check_repeats(series, quantity, suspects)
+
+
+def _flag_far(
+    series: Series, view: View, far: set[float], suspects: Sequence[Pair], least: float
+) -> None:
+    values = (_measured(view, pair) for pair in series.pairs)
+    usual = [each for each in values if each is not None and each not in far]
+    if not (far and usual):
+        return
+    low, high, others = min(usual), max(usual), range_words(usual, view.words_for)
+    fault = _OTHER_CHANGE if view.is_of_change else _FAR_VALUE
+    for pair in suspects:
+        if (value := view.of(pair)) is not None and value in far:
+            distance = min(abs(value - low), abs(value - high))
+            if distance > least:
+                words = f"{view.words_for(value)}, where the others are {others}"
+                series.flag(pair, fault, words, distance)
+
+
+def _is_zero_odd(positive: Sequence[float]) -> bool:
+    """Return whether zero is well below these values, as it is for prices and not for counts."""
+    return min(positive) > 4 * min(unit_of(positive), 1)
+
+
+def _check_zeros(series: Series, suspects: Sequence[Pair]) -> None:
+    positive = [pair.after for pair in series.pairs if pair.after > 0]
+    if are_exceptions(len(series.pairs) - len(positive), [len(positive)]) and _is_zero_odd(
+        positive
+    ):
+        for pair in suspects:
+            if pair.after == 0:
+                series.flag(pair, _FAR_VALUE, "becomes 0, where the others stay above it")
+
+
+def _check_negatives(series: Series) -> None:
+    """Flag the few values that fall below zero, even if they follow the others' rule."""
+    negative = [pair for pair in series.pairs if pair.after < 0]
+    none_was = all(pair.before is not None and pair.before >= 0 for pair in series.pairs)
+    if none_was and are_exceptions(len(negative), [len(series.pairs) - len(negative)]):
+        for pair in negative:
+            series.flag(pair, _FAR_VALUE, "becomes negative, where the others do not", -pair.after)
+
+
+def _check_repeats(series: Series, quantity: Quantity, suspects: Sequence[Pair]) -> None:
+    repeated = repeated_values([pair.after for pair in series.pairs])
+    for pair in suspects:
+        if pair.after and pair.after in repeated:
+            words = f"{repeated[pair.after]:,} have {quantity.value_words(pair.after)}"
+            series.flag(pair, "a repeated value", f"{words}, where the others differ")

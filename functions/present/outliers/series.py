@@ -1,0 +1,118 @@
+"""The values that are compared with each other, and the record of what is found in them."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self, TypeVar
+
+from functions.present.outliers.rarity import commonest, rare_values
+from functions.present.overview import Likeness
+
+Trait = TypeVar("Trait", bound=Hashable)
+
+
+class Pair(NamedTuple):
+    """An old and a new value. A created or deleted object's value stands in `after`."""
+
+    card: int
+    """The position of the change that holds it."""
+    before: Any
+    after: Any
+    place: str = ""
+    """Where it is inside the property, such as a file's cell or a struct's field."""
+
+
+class Reason(NamedTuple):
+    """Why one change is odd."""
+
+    property: str
+    """The property that is odd, or "" if the change as a whole is."""
+    fault: str
+    """What it shares with other odd changes, as in "a far-off value"."""
+    words: str
+    """What is odd, as in "price: +70%, where the others are +5%"."""
+    distance: float = 0
+    """How odd it is, beside other changes with the same fault."""
+
+
+class Manner(NamedTuple):
+    """A way in which many objects' values change."""
+
+    likeness: Likeness
+    words: str
+    """It follows the property's name, as in "up 5%"."""
+    key: Hashable = None
+    """Tells apart manners whose words are the same."""
+
+
+class Measure(NamedTuple):
+    """The numbers by which a series was judged."""
+
+    title: str
+    name: str
+    """The series' name."""
+    property: str
+    points: list[tuple[Pair, float]]
+    words_for: Callable[[float], str]
+
+
+@dataclass
+class Findings:
+    """What is found among changes of one kind and type."""
+
+    reasons: dict[tuple[int, str, str], Reason] = field(default_factory=dict)
+    """The first reason that was found for each card, property and place."""
+    manners: dict[tuple[int, str], Manner] = field(default_factory=dict)
+    """How each card's property changes, if many others' change likewise."""
+    measures: list[Measure] = field(default_factory=list)
+
+    def is_odd(self, property: str, pair: Pair) -> bool:
+        return (pair.card, property, pair.place) in self.reasons
+
+
+@dataclass(frozen=True)
+class Series:
+    """Values that should resemble each other, such as one property's in many objects."""
+
+    property: str
+    pairs: list[Pair]
+    findings: Findings
+    part: str = ""
+    """What the values are, if they are only a part of the property's, such as a column of cells."""
+
+    @cached_property
+    def name(self) -> str:
+        return self.part or self.property
+
+    def where(self, test: Callable[[Pair], object] = bool) -> Self:
+        """Return the series of the pairs that pass a test, and have not been found odd yet."""
+        usual = (x for x in self.pairs if not self.findings.is_odd(self.property, x))
+        return replace(self, pairs=[pair for pair in usual if test(pair)])
+
+    def of_part(self, part: str, pairs: Iterable[Pair]) -> Self:
+        return replace(self, pairs=list(pairs), part=part)
+
+    def flag(self, pair: Pair, fault: str, words: str, distance: float = 0) -> None:
+        """Record why a pair is odd, unless it has a reason already."""
+        subject = ", ".join(filter(None, (self.property, pair.place)))
+        reason = Reason(self.property, fault, f"{subject}: {words}" if subject else words, distance)
+        self.findings.reasons.setdefault((pair.card, self.property, pair.place), reason)
+
+    def flag_rare(
+        self, fault: str, trait_of: Callable[[Pair], Trait], words_for: Callable[[Trait], str] = str
+    ) -> None:
+        """Flag the pairs whose trait is rare, as "this, where most are that"."""
+        traits = list(map(trait_of, self.pairs))
+        if not (rare := rare_values(traits)):
+            return
+        common = set(traits) - rare
+        usual = words_for(commonest(traits))
+        others = f"the others are {usual}" if len(common) == 1 else "hardly any other is"
+        for pair, trait in zip(self.pairs, traits, strict=True):
+            if trait in rare:
+                self.flag(pair, fault, f"{words_for(trait)}, where {others}")
+
+    def note(self, pairs: Iterable[Pair], manner: Manner) -> None:
+        """Record that these pairs change in one manner."""
+        if not self.part:
+            self.findings.manners.update(((x.card, self.property), manner) for x in pairs)

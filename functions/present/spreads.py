@@ -1,0 +1,69 @@
+"""Counts a group's numbers or dates into the columns of a small plot."""
+
+from collections.abc import Iterator, Sequence
+from statistics import median_low
+
+from functions.present.grouping import Group
+from functions.present.outliers.quantities import range_words
+from functions.present.outliers.rarity import sample_of
+from functions.present.outliers.series import Measure
+from functions.present.outliers.tails import compressed
+from functions.present.overview import Spread
+from ontology.errors import listing
+
+_COLUMNS = 48
+_MOST_SPREADS = 3
+_LABEL_COLUMNS = 14
+"""How many columns a label may need."""
+
+
+def spreads_of(groups: Sequence[Group]) -> list[Spread]:
+    """Return a few plots of these groups' usual values, each beside the odd ones of its property.
+
+    Plots with odd values come first.
+    """
+    usual = {card.position for group in groups if not group.stands_out for card in group.cards}
+    is_rule = all(group.likeness != "shape" for group in groups if not group.stands_out)
+    found = sorted(_values(groups, usual), key=lambda each: not each[2])
+    return [_spread(*each, is_rule=is_rule) for each in found[:_MOST_SPREADS]]
+
+
+def _values(
+    groups: Sequence[Group], positions: set[int]
+) -> Iterator[tuple[Measure, list[float], list[float]]]:
+    """Yield each measure that is worth a plot, with its usual values and its odd ones."""
+    for findings in {id(group.findings): group.findings for group in groups}.values():
+        for measure in findings.measures:
+            usual = [value for pair, value in measure.points if pair.card in positions]
+            odd = [x for pair, x in measure.points if findings.is_odd(measure.property, pair)]
+            if usual and (odd or measure.words_for(min(usual)) != measure.words_for(max(usual))):
+                yield measure, usual, odd
+
+
+def _spread(measure: Measure, usual: list[float], odd: list[float], *, is_rule: bool) -> Spread:
+    low, middle, high = min(usual + odd), median_low(usual), max(usual + odd)
+    # What rounding does to values that follow a rule should not look like a spread.
+    is_pile = is_rule or min(usual) == max(usual)
+    scale = compressed(sample_of(usual), (high - low) / 10 if is_pile else 0)
+    start, length = scale(low), scale(high) - scale(low)
+
+    def column(value: float) -> int:
+        return round((scale(value) - start) / length * (_COLUMNS - 1)) if length else 0
+
+    def counts(values: list[float]) -> list[int]:
+        found = [0] * _COLUMNS
+        for value in values:
+            found[column(value)] += 1
+        return found
+
+    marks = [low, high]
+    if _LABEL_COLUMNS <= column(middle) < _COLUMNS - _LABEL_COLUMNS:
+        marks.insert(1, middle)
+    labels = [(column(each), measure.words_for(each)) for each in marks]
+    return Spread(measure.title, counts(usual), counts(odd), labels, _words(measure, usual, odd))
+
+
+def _words(measure: Measure, usual: list[float], odd: list[float]) -> str:
+    words = f"{len(usual):,} at {range_words(usual, measure.words_for)}"
+    values = [*dict.fromkeys(map(measure.words_for, sorted(odd)))]
+    return f"{words}; {len(odd):,} odd, at {listing(values, separator='; ')}" if odd else words
