@@ -69,7 +69,9 @@ KINDS = [
     Kind("prices +5%", edit(price, raised(1.05, 1.05)), [raised(1.25, 1.7)]),
     Kind("new addresses", edit(address, lambda rng, _: address(rng)), FAILED_TEXTS),
     Kind("tidied addresses", edit(address, lambda _, old: old.upper()), FAILED_TEXTS),
-    Kind("created prices", fresh(lambda r: r.randint(100, 399)), becomes(-5, 0, 9 * 10**9), "create"),
+    Kind(
+        "created prices", fresh(lambda r: r.randint(100, 399)), becomes(-5, 0, 9 * 10**9), "create"
+    ),
     Kind("filled prices", fresh(lambda r: cents(r.uniform(100, 399))), becomes(-5, 0, 9 * 10**9)),
     Kind(
         "replaced prices",
@@ -81,7 +83,9 @@ KINDS = [
         edit(lambda rng: rng.randint(12, 400), lambda _, old: round(old * 1.05)),
         [lambda rng, old, _: round(old * rng.uniform(1.25, 1.7))],
     ),
-    Kind("prices +3% to +7%", edit(price, raised(1.03, 1.07)), [raised(1.25, 1.7), raised(0.5, 0.9)]),
+    Kind(
+        "prices +3% to +7%", edit(price, raised(1.03, 1.07)), [raised(1.25, 1.7), raised(0.5, 0.9)]
+    ),
     Kind(
         "prices +5% or +10%",
         edit(price, lambda rng, old: cents(float(old) * rng.choice([1.05, 1.1]))),
@@ -112,7 +116,10 @@ KINDS = [
     ),
     Kind(
         "times of a run",
-        edit(lambda r: NOON - timedelta(r.uniform(1, 90)), lambda r, _: NOON + timedelta(0, r.random())),
+        edit(
+            lambda r: NOON - timedelta(r.uniform(1, 90)),
+            lambda r, _: NOON + timedelta(0, r.random()),
+        ),
         becomes(datetime(1970, 1, 1, tzinfo=UTC), NOON + timedelta(hours=5)),
     ),
     Kind(
@@ -171,12 +178,19 @@ KINDS = [
     ),
     Kind(
         "a further property",
-        edit(lambda r: {"price": price(r), "name": person(r)}, lambda _, x: {"price": x["price"] + 2}),
+        edit(
+            lambda r: {"price": price(r), "name": person(r)}, lambda _, x: {"price": x["price"] + 2}
+        ),
         [having(name="Someone Else")],
     ),
     Kind("a fee in workbooks", fresh(fee), [lambda r, *_: fee(r, r.uniform(1.25, 1.7))], "file"),
     Kind("a fee in contracts", fresh(clause), [lambda r, *_: clause(r, " or never")], "file"),
-    Kind("countries", fresh(lambda r: f"Country {chr(65 + min(int(r.paretovariate(1)), 25))}"), [], "create"),
+    Kind(
+        "countries",
+        fresh(lambda r: f"Country {chr(65 + min(int(r.paretovariate(1)), 25))}"),
+        [],
+        "create",
+    ),
     Kind("payments in and out", fresh(lambda r: r.choice([-1, 1]) * price(r)), [], "create"),
     Kind("temperatures", fresh(lambda rng: round(rng.gauss(10, 5), 1)), [], "create"),
     Kind("incomes", fresh(lambda rng: round(20_000 * rng.paretovariate(1.5))), [], "create"),

@@ -35,7 +35,7 @@ class Group:
     """What the changes share, as in "price up 5%", or that their values vary."""
     findings: Findings = field(repr=False)
     """What was found among all the changes of that kind and type."""
-    reasons: Mapping[int, list[str]] = field(default_factory=dict)
+    reasons: Mapping[int, list[Reason]] = field(default_factory=dict)
     """Why each change is odd, by its position. It is empty unless the group stands out."""
     odd_property: str = ""
     """The property in which its changes are odd, if there is one."""
@@ -96,17 +96,17 @@ def _odd_group(cards: list[Card], reasons: Mapping[int, list[Reason]], findings:
     """Return the group of changes that are odd in one way, with the oddest first."""
     cards.sort(key=lambda card: -reasons[card.position][0].distance)
     name, fault, *_ = reasons[cards[0].position][0]
-    words = {card.position: _reason_words(reasons[card.position]) for card in cards}
-    return Group(cards, "shape", f"{name}: {fault}" if name else fault, findings, words, name)
+    own = {card.position: _oddest(reasons[card.position]) for card in cards}
+    return Group(cards, "shape", f"{name}: {fault}" if name else fault, findings, own, name)
 
 
-def _reason_words(reasons: list[Reason]) -> list[str]:
-    """Return the words of the oddest few reasons, and count the rest."""
-    words = [each.words for each in reasons]
-    if len(words) > _MOST_REASONS + 1:
-        words = [each.words for each in sorted(reasons, key=lambda each: -each.distance)]
-        words[_MOST_REASONS:] = [f"and {len(words) - _MOST_REASONS:,} more things are odd in it"]
-    return words
+def _oddest(reasons: list[Reason]) -> list[Reason]:
+    """Return the few reasons that weigh most, and one that counts the rest."""
+    if len(reasons) <= _MOST_REASONS + 1:
+        return reasons
+    ordered = sorted(reasons, key=lambda each: -each.distance)
+    words = f"and {len(reasons) - _MOST_REASONS:,} more of its values are odd"
+    return [*ordered[:_MOST_REASONS], ordered[_MOST_REASONS]._replace(words=words)]
 
 
 def _usual_parts(cards: list[Card], findings: Findings) -> list[list[Card]]:

@@ -50,7 +50,7 @@ def _groups(subject: Plan | Receipt | Entry) -> list[Json]:
             "stands_out": group.stands_out,
             "description": group.description,
             "changes": [card.position for card in group.cards],
-            "reasons": [*group.reasons.values()],
+            "reasons": [[each.words for each in why] for why in group.reasons.values()],
         }
         for group in Review(subject.changes, subject.diffs).groups
     ]

@@ -6,6 +6,14 @@ from typing import Literal
 Likeness = Literal["place", "effect", "rule", "shape"]
 """How closely changes match: the same edit in the same place, the same edit, one rule such as
 "up 5%", or only their kind and type."""
+_MOST_SHOWN_SINGLY = 3
+
+
+def title_of(likeness: Likeness, *, stands_out: bool) -> str:
+    """Return the heading of a group. Only changes that do the same thing are called alike."""
+    if stands_out:
+        return "Unlike the others"
+    return "Varied" if likeness == "shape" else "Alike"
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,15 @@ class GroupOverview:
     examples: list[Example]
     """Some of its changes, and at least one."""
     spreads: list[Spread]
+
+    @property
+    def title(self) -> str:
+        return title_of(self.likeness, stands_out=self.stands_out)
+
+    @property
+    def is_shown_singly(self) -> bool:
+        """Whether it is so small that each of its changes is shown by itself."""
+        return self.stands_out and self.size == len(self.examples) <= _MOST_SHOWN_SINGLY
 
 
 @dataclass(frozen=True)

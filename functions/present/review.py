@@ -12,6 +12,7 @@ from functions.present.cards import Card
 from functions.present.digests import digest_of
 from functions.present.grouping import Group, groups_of
 from functions.present.outliers.rarity import FEWEST_COMPARED, HANDFUL
+from functions.present.outliers.series import Reason
 from functions.present.overview import Example, GroupOverview, Overview
 from functions.present.spreads import spreads_of
 from ontology.file_diffs import diffs_by_change
@@ -57,11 +58,11 @@ class Review:
         return groups_of(self.cards)
 
     @cached_property
-    def reasons(self) -> dict[int, list[str]]:
-        """Why each odd change is odd, by its position."""
+    def reasons(self) -> dict[int, list[Reason]]:
+        """Why each odd change is odd, by its position, in the order of the groups."""
         if len(self.cards) < FEWEST_COMPARED and not any(card.diffs for card in self.cards):
             return {}
-        return {at: words for group in self.groups for at, words in group.reasons.items()}
+        return {at: why for group in self.groups for at, why in group.reasons.items()}
 
     @cached_property
     def overview(self) -> Overview:
@@ -116,7 +117,7 @@ def _example_count(group: Group) -> int:
         return 1
     if len(group.cards) < FEWEST_COMPARED:
         return len(group.cards)
-    return 1 if group.cards[0].diffs else HANDFUL
+    return 1 if group.cards[0].diffs or len(group.cards[0].rows) > HANDFUL else HANDFUL
 
 
 def _overview_of(group: Group, count: int) -> GroupOverview:
@@ -128,6 +129,6 @@ def _overview_of(group: Group, count: int) -> GroupOverview:
         stands_out=group.stands_out,
         description=group.description,
         odd_property=group.odd_property,
-        examples=[Example(at, group.reasons.get(at, [])) for at in positions],
+        examples=[Example(at, [x.words for x in group.reasons.get(at, ())]) for at in positions],
         spreads=spreads_of([group]),
     )

@@ -7,6 +7,7 @@ from functions.present.cards import Card, Row
 from functions.present.file_text import ALLOWANCES, Allowance, inside_lines
 from functions.present.grouping import Group
 from functions.present.outliers.rarity import HANDFUL
+from functions.present.overview import title_of
 from functions.present.review import Review, shares_of
 from functions.present.values import contrasted, quoted
 from ontology.edits import EditKind
@@ -67,7 +68,8 @@ def _card_lines(review: Review, card: Card, allowance: Allowance | None = None) 
     """Yield a line that names the change, and then why it is odd, its values and its files."""
     change = card.change
     yield f"{card.kind} {change.type} {quoted(change.key)}"
-    yield from (on_one_line(f"  Odd: {each}") for each in review.reasons.get(card.position, ()))
+    for reason in review.reasons.get(card.position, ()):
+        yield on_one_line(f"  Odd: {reason.words}")
     for row in card.rows:
         yield f"  {row.name}: {_values(change.kind, row)}"
         if row.inside:
@@ -113,11 +115,10 @@ def _cost(group: Group) -> int:
 def _with_headings(review: Review) -> Iterator[tuple[Group, list[str]]]:
     """Yield each group, with the headings to put above it. The odd groups share one."""
     for index, group in enumerate(review.groups):
-        card = group.cards[0]
+        card, title = group.cards[0], title_of(group.likeness, stands_out=group.stands_out)
         if group.stands_out:
-            yield group, [] if index else ["Unlike the others:"]
+            yield group, [] if index else [f"{title}:"]
         else:
-            title = "Varied" if group.likeness == "shape" else "Alike"
             objects = f"{counted(len(group.cards), 'object')} of {card.change.type}"
             yield group, [on_one_line(f"{title}: {card.kind} {objects}, {group.description}")]
 

@@ -17,23 +17,26 @@ _LABEL_COLUMNS = 14
 """How many columns a label may need."""
 
 
-def spreads_of(groups: Sequence[Group]) -> list[Spread]:
+def spreads_of(groups: Sequence[Group], only: str = "") -> list[Spread]:
     """Return a few plots of these groups' usual values, each beside the odd ones of its property.
 
-    Plots with odd values come first.
+    Plots with odd values come first. `only` names one type and property, as in "Product.price".
     """
     usual = {card.position for group in groups if not group.stands_out for card in group.cards}
     is_rule = all(group.likeness != "shape" for group in groups if not group.stands_out)
-    found = sorted(_values(groups, usual), key=lambda each: not each[2])
+    found = sorted(_values(groups, usual, only), key=lambda each: not each[2])
     return [_spread(*each, is_rule=is_rule) for each in found[:_MOST_SPREADS]]
 
 
 def _values(
-    groups: Sequence[Group], positions: set[int]
+    groups: Sequence[Group], positions: set[int], only: str
 ) -> Iterator[tuple[Measure, list[float], list[float]]]:
     """Yield each measure that is worth a plot, with its usual values and its odd ones."""
-    for findings in {id(group.findings): group.findings for group in groups}.values():
+    cohorts = {(x.cards[0].kind, x.cards[0].change.type): x.findings for x in groups}
+    for (_, type_name), findings in cohorts.items():
         for measure in findings.measures:
+            if only and only != f"{type_name}.{measure.property}":
+                continue
             usual = [value for pair, value in measure.points if pair.card in positions]
             odd = [x for pair, x in measure.points if findings.is_odd(measure.property, pair)]
             if usual and (odd or measure.words_for(min(usual)) != measure.words_for(max(usual))):
@@ -56,7 +59,7 @@ def _spread(measure: Measure, usual: list[float], odd: list[float], *, is_rule: 
             found[column(value)] += 1
         return found
 
-    marks = [low, high]
+    marks = [middle if column(each) == column(middle) else each for each in (low, high)]
     if _LABEL_COLUMNS <= column(middle) < _COLUMNS - _LABEL_COLUMNS:
         marks.insert(1, middle)
     labels = [(column(each), measure.words_for(each)) for each in marks]

@@ -38,7 +38,7 @@ def number_words(number: float) -> str:
 def percent_words(ratio: float) -> str:
     """Return the ratio of a new value to an old one as a change, such as "+5%"."""
     percent = (ratio - 1) * 100
-    size = float(f"{abs(percent):.3g}") if abs(percent) < 99 else round(abs(percent), 1)
+    size = float(f"{abs(percent):.3g}") if abs(percent) < 99 else round(abs(percent), 1 if abs(percent) < 100 else 0)
     return f"{'-' if percent < 0 else '+'}{number_words(size)}%"
 
 

@@ -9,7 +9,13 @@ from statistics import median
 from typing import NamedTuple
 
 from functions.present.outliers.quantities import DATE, NUMBER, Quantity, percent_words
-from functions.present.outliers.rarity import FEWEST_COMPARED, HANDFUL, commonest, most_rare, sample_of
+from functions.present.outliers.rarity import (
+    FEWEST_COMPARED,
+    HANDFUL,
+    commonest,
+    most_rare,
+    sample_of,
+)
 from functions.present.outliers.series import Pair
 from ontology.errors import counted
 
@@ -168,14 +174,20 @@ def _factors(pairs: Sequence[Pair], unit: float, offset: float) -> Iterator[Rule
         return bool(abs(pair.after - offset - factor * pair.before) <= allowed)
 
     # Where rounding is about as large as the changes, some factor would fit many by chance.
-    sizes = [abs(_difference(pair)) for pair in pairs if holds_for(pair)]
-    if factor == 1 or not sizes or high - low > abs(factor - 1) / 5:
+    fitting = list(filter(holds_for, pairs))
+    sizes = [abs(_difference(pair)) for pair in fitting]
+    if not fitting or high - low >= abs(factor - 1) / 5 or _is_ambiguous(fitting):
         return
     if len(sizes) >= len(pairs) - most_rare(len(pairs)) or median(sizes) >= 8 * unit:
         brief = percent_words(factor)
         words = f"{'up' if factor > 1 else 'down'} {brief[1:]}"
         is_moderate = 0.05 < factor < 3
         yield Rule(words if is_moderate else f"multiplied by {factor:.6g}", brief, RATIO, holds_for)
+
+
+def _is_ambiguous(pairs: Sequence[Pair]) -> bool:
+    """Return whether many old values each lead to several new ones, which no factor does."""
+    return len({(x.before, x.after) for x in pairs}) > 1.2 * len({x.before for x in pairs})
 
 
 def _lines(pairs: Sequence[Pair], unit: float) -> Iterator[Rule]:

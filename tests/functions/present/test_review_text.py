@@ -21,8 +21,9 @@ def test_the_same_change_is_shown_once_and_the_last_odd_one_first():
     assert list(review_lines(Review(changes), 100)) == [
         "Unlike the others:",
         "edit Item 500",
+        "  Odd: price: 7, where the others are 6",
         "  price: 5 -> 7",
-        "Alike: edit 500 objects of Item, all in the same way",
+        "Alike: edit 500 objects of Item, price changed from 5 to 6",
         "edit Item 0",
         "  price: 5 -> 6",
         f"... and 499 more in this group: {', '.join(map(str, range(1, 21)))}, ...",
@@ -30,9 +31,9 @@ def test_the_same_change_is_shown_once_and_the_last_odd_one_first():
 
 
 def test_groups_share_the_room_and_a_whole_review_leaves_out_nothing():
-    ups = [edit(key, 1000 + key, 1001 + key) for key in range(300)]
-    downs = [edit(key, 1000 + key, 999 + key) for key in range(300, 500)]
-    review = Review(ups + downs)
+    prices = [edit(key, None, 1000 + key) for key in range(300)]
+    costs = [edit(key, None, 1000 + key, name="cost") for key in range(300, 500)]
+    review = Review(prices + costs)
     shortened = list(review_lines(review, 10))
     assert sum(line.startswith("edit") for line in shortened) == 10
     assert [line[:22] for line in shortened if line.startswith("...")] == [
@@ -44,7 +45,8 @@ def test_groups_share_the_room_and_a_whole_review_leaves_out_nothing():
 
 def test_more_groups_than_there_is_room_for_are_counted():
     changes = [edit(key, 1, 2, name=f"p{key}") for key in range(40)]
-    assert list(review_lines(Review(changes), 10))[-1] == "... and 30 more changes."
+    ending = review_lines(Review(changes), 10)[-1]
+    assert ending == "... and 30 more changes, 30 of them unlike the others."
 
 
 def test_every_passage_of_a_file_can_be_paged_through():

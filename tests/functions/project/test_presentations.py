@@ -19,12 +19,14 @@ for task in objects.Task:
 REVIEW = """\
 Unlike the others:
 edit Task 17
+  Odd: hours: +1,053, where the others are +1
   hours: 117 -> 1170
 delete Task 23
+  Odd: the only Task that is deleted, among 30 changes
   id: 23
   hours: 123
   is_done: False
-Alike: edit 28 objects of Task, each with values of its own
+Alike: edit 28 objects of Task, hours up by 1
 edit Task 0
   hours: 100 -> 101
 """
