@@ -10,14 +10,84 @@ from functions.present.review import Review
 from ontology.media import File, Media, UploadSource
 from ontology.plan import Change, FileDiff
 
-FIRST_NAMES = "Ann Bo Carlos Dmitri Eve Fatima Giulia Hiro Inès Jo Kwame Li Mohammed Noor".split()
-LAST_NAMES = "Smith Ng García Müller Okafor Ivanova Rossi Tanaka Dubois Khan Lee Andersson".split()
-STREETS = "High Station Church Mill Victoria Park Queen Kingsway Elm Springfield".split()
-TOWNS = "Leeds Bath York Manchester Ely Birmingham Oxford Southampton".split()
-WORDS = (
-    "the a of to and for with order customer delivery invoice was is will be asked about late new "
-    "price team report account week after before change review sent called wants needs support"
-).split()
+FIRST_NAMES = [
+    "Ann",
+    "Bo",
+    "Carlos",
+    "Dmitri",
+    "Eve",
+    "Fatima",
+    "Giulia",
+    "Hiro",
+    "Inès",
+    "Jo",
+    "Kwame",
+    "Li",
+    "Mohammed",
+    "Noor",
+]
+LAST_NAMES = [
+    "Smith",
+    "Ng",
+    "García",
+    "Müller",
+    "Okafor",
+    "Ivanova",
+    "Rossi",
+    "Tanaka",
+    "Dubois",
+    "Khan",
+    "Lee",
+    "Andersson",
+]
+STREETS = [
+    "High",
+    "Station",
+    "Church",
+    "Mill",
+    "Victoria",
+    "Park",
+    "Queen",
+    "Kingsway",
+    "Elm",
+    "Springfield",
+]
+TOWNS = ["Leeds", "Bath", "York", "Manchester", "Ely", "Birmingham", "Oxford", "Southampton"]
+WORDS = [
+    "the",
+    "a",
+    "of",
+    "to",
+    "and",
+    "for",
+    "with",
+    "order",
+    "customer",
+    "delivery",
+    "invoice",
+    "was",
+    "is",
+    "will",
+    "be",
+    "asked",
+    "about",
+    "late",
+    "new",
+    "price",
+    "team",
+    "report",
+    "account",
+    "week",
+    "after",
+    "before",
+    "change",
+    "review",
+    "sent",
+    "called",
+    "wants",
+    "needs",
+    "support",
+]
 
 
 @dataclass(frozen=True)
