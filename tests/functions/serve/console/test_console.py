@@ -65,7 +65,7 @@ def test_a_large_proposal_puts_outliers_first_and_ticks_outlast_paging(firm, vis
     expect(page.get_by_role("button", name="Approve")).to_be_disabled()
     follow(page, "All 60 changes")
     follow(page, "Next")
-    assert page.locator("article").count() == 10
+    assert page.locator("tbody").count() == 11
     page.get_by_label("Wrong").last.check()
     page.get_by_label("Reason").fill("Keep these.")
     press(page, "Reject")
@@ -82,7 +82,7 @@ def test_values_that_all_differ_are_one_group_which_can_be_ticked(firm, visit):
             edits.objects.Contract.edit(c).margin = c.margin + 1
     """)
     page = visit("max", f"/proposals/{id}")
-    assert "each with values of its own" in page.locator("article").inner_text()
+    assert "margin up by 1" in page.locator("article").inner_text()
     page.get_by_label("All wrong").check()
     page.get_by_label("Reason").fill(" ")
     press(page, "Reject")

@@ -95,7 +95,7 @@ def test_contracts_that_also_hide_a_clause_come_first(console):
         "Edited Contract c-05",
         "Edited Contract c-11",
         "Edited Contract c-23",
-        "Edited 21 objects of Contract, like each other, and unlike those above",
+        "Edited 21 objects of Contract, file changed from '30' to '60'",
     ]
     assert "hidden" in words_of(cards[0].find_class("notice")[0])
     assert "paragraph 2 visibility" in [row[0] for row in passages(cards[0])]
