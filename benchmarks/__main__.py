@@ -72,6 +72,11 @@ PARTS = {
             name, "1,000", "1,000,000", console.list_page(new, rounds)
         )
     ),
+    "proposals": on_each_database(
+        lambda name, new, rounds: before_and_after(
+            f"{name}, ms", *map("{:,}".format, console.EDITS), console.first_page(new, rounds)
+        )
+    ),
     "search": on_each_database(
         lambda name, new, rounds: before_and_after(
             name, *map("{:,}".format, search.SIZES), search.compare(new, rounds)

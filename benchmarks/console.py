@@ -1,15 +1,28 @@
-"""Times a list page of the console, for a type with few objects and one with many."""
+"""Times pages of the console at two sizes: a list of objects, and a proposal's first page."""
 
 import re
+import time
 from contextlib import ExitStack
 
 import httpx
 
 from benchmarks.harness import medians, project_with
+from firms import Firm
 from helpers import ONTOFN
 from serving import served
 
 SIZES = (1000, 1_000_000)
+EDITS = (100, 10_000)
+_REVIEWERS = """
+[users]
+agent = { roles = ["staff"] }
+role = { roles = ["staff"] }  # This approver's grant covers every item.
+where = { roles = ["local"] }  # This one's has a condition, which every item meets.
+[actions.restock]
+approvers = ["staff", "local"]
+[actions.bump]
+approvers = ["staff", "local"]
+"""
 
 
 def list_page(new_database, rounds):
@@ -30,3 +43,50 @@ def _signed_in(stack, size, database):
     client = stack.enter_context(httpx.Client(base_url=server.url, trust_env=False))
     client.get(server.wait_for(r"console: (\S+)")[1])
     return client
+
+
+def first_page(new_database, rounds):
+    """Yield the milliseconds that a proposal's and a batch's pages take at each number of edits.
+
+    This process proposes, and servers that start afterwards show the pages.
+    """
+    for kind, propose in (("proposal", _propose_one), ("batch", _propose_batch)):
+        with ExitStack() as stack:
+            opened = (project_with(size, new_database(), _REVIEWERS) for size in EDITS)
+            projects = [stack.enter_context(each)[0] for each in opened]
+            ids = [*map(propose, (each.as_user("agent") for each in projects), EDITS)]
+            pages = [f"/proposals/{id}" for id in ids]
+            yield from _timed_pages(kind, projects, pages, "/proposals", rounds)
+            for project, id in zip(projects, ids, strict=True):
+                project.approve(id)
+            yield from _timed_pages("applied", projects, pages, "/history", rounds)
+
+
+def _propose_one(project, size):
+    return project.apply("restock", {"below": size}).id
+
+
+def _propose_batch(project, _size):
+    return project.apply_each("bump", "item", project.client.ontology.objects.Item).id
+
+
+def _timed_pages(kind, projects, pages, listing, rounds):
+    """Yield the times of a new server's very first request for each page, and of later ones."""
+    for user in (None, "role", "where"):
+        with ExitStack() as stack:
+            servers = [stack.enter_context(served(x.folder, program=ONTOFN)) for x in projects]
+            clients = [stack.enter_context(x.http(user)) for x in map(Firm, projects, servers)]
+            name = f"{kind}, {user or 'owner'}"
+            yield f"{name}, first", *map(_milliseconds, clients, pages)
+            for label, paths in (("again", pages), ("list", [listing] * len(pages))):
+                pairs = zip(clients, paths, strict=True)
+                contenders = [
+                    lambda c=c, p=p: c.get(p).raise_for_status().is_success for c, p in pairs
+                ]
+                yield f"{name}, {label}", *(each * 1000 for each in medians(contenders, rounds))
+
+
+def _milliseconds(client, path):
+    start = time.perf_counter()
+    client.get(path).raise_for_status()
+    return (time.perf_counter() - start) * 1000

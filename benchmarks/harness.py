@@ -23,14 +23,14 @@ def item(number):
 
 
 @contextmanager
-def project_with(rows, database):
+def project_with(rows, database, settings=""):
     """Yield a temporary project with `rows` items, and an engine on its database for the peer."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(
             shutil.copytree(Path(__file__).with_name("project"), name, dirs_exist_ok=True)
         )
         with (folder / "ontofn.toml").open("a") as file:
-            file.write(f'database = "{database}"\n[limits]\ntimeout_seconds = 600\n')
+            file.write(f'database = "{database}"\n[limits]\ntimeout_seconds = 600\n{settings}')
         engine = sa.create_engine(read_config(folder).database_url(folder))
         with Project.open(folder) as project:
             with engine.begin() as connection:

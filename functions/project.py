@@ -16,6 +16,7 @@ from functions.actions.diffs.listing import checked_page, list_changes
 from functions.actions.leaving_out import LeaveOut, checked_subjects
 from functions.actions.operations import CallAction, CommitPlan, Import, Operation, Undo
 from functions.actions.outcome import Outcome
+from functions.actions.overviews import prepare_overview, prepare_overview_after
 from functions.actions.reasons import checked_reason
 from functions.actions.refreshing import Refresher
 from functions.actions.rights import rights_in
@@ -187,6 +188,7 @@ class Project:
             except (OntologyError, KeyboardInterrupt):  # What it has done is due in the folders.
                 self._live_folders.after_commit(Plan(action, []).receipt(batch.id, "incomplete"))
                 raise
+            prepare_overview_after(self.runtime.store, receipt)
             return self._live_folders.after_commit(receipt)
 
     def tools(self, *, propose: bool = False, outbox: StrPath | None = None) -> list["Tool"]:
@@ -278,12 +280,15 @@ class Project:
         with self._in_use():
             chosen = checked_subjects(leave_out, self.catalog.schema)
             options = ApproveOptions(anyway, chosen, checked_reason(reason))
-            return self._live_folders.after_commit(self._recorded(id).approve(options))
+            receipt = self._live_folders.after_commit(self._recorded(id).approve(options))
+            prepare_overview(self.runtime.store, id)
+            return receipt
 
     def reject(self, id: str, reason: str) -> None:
         """Reject a proposal, or a batch of them, with a reason for its submitter to read."""
         with self._in_use():
             self._recorded(id).reject(reason)
+            prepare_overview(self.runtime.store, id)
 
     def refresh(self, id: str) -> Receipt:
         """Run a stale proposal again as its submitter, and return the new proposal's receipt.
@@ -292,9 +297,12 @@ class Project:
         Raise `Refused`, and leave it waiting, if it is not stale or its action now fails.
         """
         with self._in_use():
-            if batch := find_batch(self.store.database, checked_id(id)):
-                return BatchRefresh(batch, self.refresher).run()
-            return self.refresher.refresh(id)
+            batch = find_batch(self.store.database, checked_id(id))
+            refresher = self.refresher
+            receipt = BatchRefresh(batch, refresher).run() if batch else refresher.refresh(id)
+            prepare_overview(self.runtime.store, id)
+            prepare_overview_after(self.runtime.store, receipt)
+            return receipt
 
     def preview_undo(self, id: str) -> Plan:
         """Return the plan that would take an action back. For a batch, it is only a sample.
@@ -434,6 +442,7 @@ class Project:
                 receipt = self._recorded(operation.id).undo(options)
             else:
                 receipt = submission.submit(self._runner, operation, options)
+            prepare_overview_after(self.runtime.store, receipt)
             return self._live_folders.after_commit(receipt)
 
     def run(self, name: str, parameters: Arguments) -> Outcome:

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlalchemy.orm import Mapped, mapped_column
 
-from ontology import ObjectType
+from ontology import Grant, ObjectType
 
 
 class Item(ObjectType):
@@ -15,3 +15,4 @@ class Item(ObjectType):
     quantity: Mapped[int]
     price: Mapped[float]
     added: Mapped[datetime]
+    __access__ = (Grant("staff"), Grant("local", where=lambda item, _user: item.price >= 0))

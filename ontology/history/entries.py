@@ -13,6 +13,8 @@ from ontology.store.records.proposals import Approvers, Status
 
 Undone = Literal["undone", "partly undone", "redone"]
 
+MOST_WITHOUT_OVERVIEW = 50
+
 
 @dataclass(frozen=True)
 class EntrySummary:
@@ -64,6 +66,19 @@ class EntrySummary:
     replaced_by: str | None = field(default=None, kw_only=True)
     """The id of the proposal or batch that its refresh made. A batch that has one may still wait,
     with the parts that were not stale."""
+
+
+def change_count(entry: EntrySummary) -> int:
+    return sum(entry.counts.values())
+
+
+def is_large(entry: EntrySummary) -> bool:
+    return change_count(entry) > MOST_WITHOUT_OVERVIEW
+
+
+def deserves_overview(entry: EntrySummary) -> bool:
+    """Return whether the entry is large, and is not a live folder's sync, which never gets one."""
+    return is_large(entry) and not entry.live_folder
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import sqlalchemy as sa
 
 from ontology.errors import UnknownName, brief
-from ontology.history.entries import Entry, narrowed
+from ontology.history.entries import Entry, deserves_overview, narrowed
 from ontology.history.former_keys import keys_of
-from ontology.history.stored_entries import HEAD_COLUMNS, bare_entry, stored_changes
+from ontology.history.stored_entries import HEAD_COLUMNS, bare_entry, stored_changes, stored_parts
 from ontology.history.subjects import Clause, Subject
 from ontology.history.visibility import through_grants
 from ontology.plan import Change, files_among
@@ -130,24 +130,27 @@ class Listing:
         if whole and whole.status == "applied":
             return replace(whole, at=latest.at)
         # Some of it still waits, and the batch's own entry is about those parts.
-        types: dict[str, Counter[str]] = {}
-        for part in Listing(self.log).in_batch(id).entries():
-            for name, counts in part.types.items():
-                types.setdefault(name, Counter()).update(counts)
-        return _with_types(replace(latest, id=id, summary=whole and whole.summary), types)
+        stored, _ = stored_parts(self.log.reader, id)
+        applied = self.log.viewer.entries([each for each in stored if each.number is not None])
+        row = replace(latest, id=id, summary=whole and whole.summary)
+        row = replace(row, warning_count=sum(each.warning_count for each in applied))
+        return narrowed(row, [change for each in applied for change in each.changes])
 
     def _entry(self, row: sa.Row[Any]) -> Entry | None:
         """Return an action's entry with counts only, or None if it shows the user nothing."""
         reader, by_type = self.log.reader, json.loads(row.counts)
+        whole = _with_types(self._bare_entry(row), by_type)
         if (viewer := reader.access.user) is None:
-            return _with_types(self._bare_entry(row), by_type)
+            return whole
+        if not self.subject and deserves_overview(whole) and self.log.overviewed(row.id):
+            return whole  # Only a user who sees all of it gets its overview.
         is_relevant = by_type.keys() & reader.access.view(reader.schema).keys()
         visible = self._visible_changes(row.number) if is_relevant else []
         if self.subject:
             is_listed = any(self.subject.own_view(each, row.number) for each in visible)
         else:
             is_listed = bool(visible) or viewer.name == row.user
-        return narrowed(self._bare_entry(row), visible) if is_listed else None
+        return narrowed(whole, visible) if is_listed else None
 
     def _bare_entry(self, row: sa.Row[Any]) -> Entry:
         viewer, summary = self.log.reader.access.user, row.summary
@@ -168,7 +171,8 @@ class Listing:
     def _rows(self, without_batches: set[str] | None = None) -> Iterator[sa.Row[Any]]:
         """Yield the actions' rows, read a page at a time. `without_batches` may grow meanwhile."""
         reader = self.log.reader
-        own_summary = sa.select(summaries.c.summary).where(summaries.c.id == actions.c.id)
+        subject = sa.func.coalesce(batch_items.c.batch, actions.c.id)
+        own_summary = sa.select(summaries.c.summary).where(summaries.c.id == subject)
         summary = sa.null() if reader.lacks(summaries) else own_summary.scalar_subquery()
         query = sa.select(*_COLUMNS, summary.label("summary")).where(*self.conditions)
         query = query.outerjoin_from(actions, batch_items, batch_items.c.id == actions.c.id)

@@ -5,19 +5,22 @@ import sys
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from ontology.errors import UnknownName, brief
-from ontology.history.entries import Entry, merged
+from ontology.history.entries import Entry, change_count, merged
 from ontology.history.folder_sync import (
     LIVE_FOLDER,
     is_folder_sync,
 )
 from ontology.history.left_out import with_left_out
 from ontology.history.listing import Listing
+from ontology.history.overviews import StoredOverview
+from ontology.history.proposal_list import proposal_ids
 from ontology.history.refreshes import with_predecessor, with_successor
+from ontology.history.row_facts import with_facts
 from ontology.history.staleness import why_stale
 from ontology.history.stored_entries import (
     StoredEntry,
@@ -35,6 +38,16 @@ from ontology.store.db.tables import actions, batch_items, batches, proposals
 from ontology.store.read.reader import Reader
 from ontology.store.records.proposals import plan_from
 from ontology.store.records.summaries import summary_of
+
+_MOST_CHECKED_AT_ONCE = 500
+"""A waiting entry with more changes than this gets a quick check for staleness at first."""
+
+
+class Overviewed(NamedTuple):
+    """An entry without its changes and diffs, and the overview that it was read from."""
+
+    entry: Entry
+    overview: StoredOverview
 
 
 @dataclass(frozen=True)
@@ -65,7 +78,32 @@ class Log:
 
     def brief(self, id: str) -> Entry | None:
         """Return an entry for a list, which needs no changes, or None if it is absent or hidden."""
-        return self._as_stored._find(id)
+        quick = self._overviewed(id)
+        return quick.entry if quick else self._as_stored._find(id)
+
+    def overviewed(self, id: str) -> Overviewed | None:
+        """Return a large entry from its stored overview, or None if it must be read in full.
+
+        Its check for staleness finds only what later actions did to the objects that it writes.
+        """
+        quick = self._overviewed(id)
+        return quick and quick._replace(entry=with_predecessor(quick.entry, self.reader))
+
+    def entry_and_parts(self, id: str) -> tuple[Entry | None, list[StoredEntry]]:
+        """Return what its plans say of an entry, and the stored parts of it that the user sees.
+
+        The entry is None if it is absent or hidden. One that is no batch is its own only part.
+        """
+        if batch := self._row(batches, id):
+            stored, left_out = stored_parts(self.reader, id)
+            shown = self._shown(stored)
+            entry = merged(id, shown, json.loads(batch.parameters), left_out) if shown else None
+        else:
+            stored = [*filter(None, [stored_entry(self.reader, id)])]
+            shown, item = self._shown(stored), self._row(batch_items, id)
+            entry = replace(shown[0], batch=item.batch if item else None) if shown else None
+        ids = {each.id for each in shown}
+        return entry, [each for each in stored if each.head.id in ids]
 
     def shown_among(self, ids: Collection[str]) -> set[str]:
         """Return those of these actions or proposals of which the user sees some change."""
@@ -94,32 +132,21 @@ class Log:
         """
         listing = Listing.of(self, user, action, target)
         found = listing.grouped(before) if group_batches else listing.before(before).entries()
-        return with_marks([*islice(found, min(limit, sys.maxsize))], self.reader)
+        listed = [*islice(found, min(limit, sys.maxsize))]
+        return with_marks(with_facts(listed, self), self.reader)
 
     def timeline(self, type_name: str, key: Any) -> Iterator[Entry]:
         """Yield the actions that changed an object, the latest first, with only those changes."""
         return Listing.of(self, target=(type_name, key)).timeline()
 
     def proposals(self, *, pending_only: bool = True) -> list[Entry]:
-        """Return the waiting proposals, or all proposals, the oldest first."""
+        """Return the waiting proposals, or all proposals, the oldest first, each read in full."""
         statuses = ["proposed"] if pending_only else ["proposed", "applied", "rejected"]
-        return list(self.latest_proposals(statuses))[::-1]
+        return list(self._proposals(statuses, self._as_stored._find))[::-1]
 
     def latest_proposals(self, statuses: Collection[str]) -> Iterator[Entry]:
-        """Yield the proposals with these statuses, the latest first.
-
-        A closed batch appears as one entry, and an open batch is left out.
-        """
-        id = sa.func.coalesce(batch_items.c.batch, proposals.c.id)
-        joined = proposals.outerjoin(batch_items, batch_items.c.id == proposals.c.id)
-        is_whole = batch_items.c.batch.is_(None) | batches.c.closed_at.is_not(None)
-        query = sa.select(id).select_from(joined.outerjoin(batches))
-        query = query.where(proposals.c.status.in_(statuses), is_whole).group_by(id)
-        for (each,) in self.reader.rows(
-            query.order_by(sa.func.max(proposals.c.submitted_at).desc())
-        ):
-            if (entry := self.brief(each)) and entry.status in statuses:
-                yield entry
+        """Yield the proposals with these statuses, the latest first, as `brief` gives them."""
+        return self._proposals(statuses, self.brief)
 
     def whole_changes(self, id: str) -> list[Change] | None:
         """Return all of an action's changes, whatever the grants, or None if it is not applied."""
@@ -158,25 +185,26 @@ class Log:
 
     def _find(self, id: str) -> Entry | None:
         """Return the entry of an action, proposal or batch, or None if it is absent or hidden."""
-        batch = self._row(batches, id)
-        entry = self._whole_batch(batch) if batch else self._single(id)
-        return self._with_records(entry) if entry else None
+        entry, parts = self.entry_and_parts(id)
+        return entry and self._with_records(self._with_staleness(entry, parts))
 
-    def _single(self, id: str) -> Entry | None:
-        if (stored := stored_entry(self.reader, id)) is None:
+    def _overviewed(self, id: str) -> Overviewed | None:
+        overview = StoredOverview.find(id, self.viewer)
+        if overview is None or (entry := overview.entry()) is None:
             return None
-        for entry in self._shown([stored]):
-            item = self._row(batch_items, id)
-            return self._with_staleness(replace(entry, batch=item and item.batch), [stored])
-        return None
+        if self._wants_staleness(entry):
+            if change_count(entry) <= _MOST_CHECKED_AT_ONCE:
+                return None
+            entry = replace(entry, stale=overview.why_stale(self, entry))
+        return Overviewed(self._with_records(entry), overview)
 
-    def _whole_batch(self, batch: sa.Row[Any]) -> Entry | None:
-        stored, left_out = stored_parts(self.reader, batch.id)
-        if not (parts := self._shown(stored)):
-            return None
-        entry = merged(batch.id, parts, json.loads(batch.parameters), left_out)
-        shown = {each.id for each in parts}
-        return self._with_staleness(entry, [each for each in stored if each.head.id in shown])
+    def _proposals(
+        self, statuses: Collection[str], read: Callable[[str], Entry | None]
+    ) -> Iterator[Entry]:
+        for entry in map(read, proposal_ids(self.reader, statuses)):
+            if entry and entry.status in statuses:
+                is_batch = entry.batch == entry.id
+                yield entry if is_batch else replace(entry, at=entry.submitted_at or entry.at)
 
     def _shown(self, stored: list[StoredEntry]) -> list[Entry]:
         return self.viewer.entries(
@@ -193,8 +221,11 @@ class Log:
             return self.compared_anew(id, plan, self.reader)
         return plan
 
+    def _wants_staleness(self, entry: Entry) -> bool:
+        return self.checks_staleness and entry.status == "proposed" and entry.parameters is not None
+
     def _with_staleness(self, entry: Entry, parts: list[StoredEntry]) -> Entry:
-        if not self.checks_staleness or entry.status != "proposed" or entry.parameters is None:
+        if not self._wants_staleness(entry):
             return entry
         waiting = [each for each in parts if each.head.status == "proposed"]
         changes = [change for each in waiting for change in each.plan.changes]

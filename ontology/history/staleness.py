@@ -25,11 +25,16 @@ def why_stale(log: "Log", changes: Sequence[Change], proposed_at: datetime) -> s
     reader = log.reader
     if any(undeclared_name_in(each, reader.schema) for each in changes):
         return "A type or property that it changes is no longer declared."
-    moved = [each for some in _without_repeats(changes) for each in _moved(some, reader)]
+    moved = moved_objects(changes, reader)
     told = [_with_cause(each, log, proposed_at) for each in moved[:_MOST_TOLD]]
     if more := len(moved[_MOST_TOLD:]):
         told.append(f"And {counted(more, 'more change')}.")
     return " ".join(dict.fromkeys(told)) or None
+
+
+def moved_objects(changes: Sequence[Change], reader: Reader) -> list[MovedObject]:
+    """Return each way in which an object is no longer as the changes expect."""
+    return [each for some in _without_repeats(changes) for each in _moved(some, reader)]
 
 
 def _without_repeats(changes: Sequence[Change]) -> list[list[Change]]:

@@ -24,6 +24,7 @@ from ontology.store.db.tables import (
 )
 from ontology.store.media.blobs import drop_blobs, sweep
 from ontology.store.migrations import definitions
+from ontology.store.records.overviews import drop_all_overviews
 from ontology.store.search.stored_texts import drop_unused_texts
 from ontology.store.store import Store
 
@@ -90,6 +91,8 @@ def _drop_history(connection: sa.Connection, before: datetime) -> tuple[int, int
         connection.execute(actions.delete().where(is_old)).rowcount,
         connection.execute(proposals.delete().where(proposals.c.decided_at < before)).rowcount,
     )
+    if any(dropped):  # An overview may quote what is gone, or count on an action's number.
+        drop_all_overviews(connection)
     expired = staged_uploads.c.expires_at < datetime.now(UTC)
     connection.execute(staged_uploads.delete().where(expired))
     keys = idempotency_keys.c

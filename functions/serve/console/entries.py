@@ -26,10 +26,25 @@ def entry_named(visitor: Visitor, id: str) -> Entry:
 def entry_page(
     visitor: Visitor, entry: Entry, place: Place, failure: OntologyError | None = None, **kept: Any
 ) -> Response:
-    """Render an entry's page. After a form has failed, `kept` is what had been typed in it."""
-    project = visitor.project
-    is_waiting = entry.status == "proposed"
-    obstacle = _obstacle(visitor, entry, place) if is_waiting else None
+    """Render the page of an entry that was read in full, having rehearsed its approval.
+
+    After a form has failed, `kept` is what had been typed in it.
+    """
+    obstacle = visitor.project.obstacle_to_approval(entry) if entry.status == "proposed" else None
+    return rendered_entry(visitor, entry, obstacle, failure, **all_changes(entry, place), **kept)
+
+
+def rendered_entry(
+    visitor: Visitor,
+    entry: Entry,
+    obstacle: OntologyError | None,
+    failure: OntologyError | None = None,
+    **variables: Any,
+) -> Response:
+    """Render an entry's page, which takes its changes from `variables` and never from `entry`.
+
+    `obstacle` is the error that the visitor would get by approving it.
+    """
     problem = str(failure) if failure else None
     if obstacle and isinstance(failure, Conflict):
         problem = None  # The notice that the proposal is stale already says why.
@@ -40,23 +55,18 @@ def entry_page(
         base=entry_url(entry.id, is_proposal=bool(entry.approvers)),
         problem=problem,
         obstacle=obstacle,
-        moved=obstacle.moved if isinstance(obstacle, Conflict) else None,
+        moved=obstacle.moved if isinstance(obstacle, Conflict) else entry.stale,
         only_reads_moved=isinstance(obstacle, ReadsMoved),
-        may_reject=is_waiting and project.approver.may_reject(entry),
+        may_reject=entry.status == "proposed" and visitor.project.approver.may_reject(entry),
         undo=undo_notices(visitor, entry),
-        **changes_at(Review.of_entry(entry, entry.diffs), place),
-        **{"reason": "", "ticked": (), **kept},
+        **{"reason": "", "ticked": (), "needs_check": False, **variables},
     )
 
 
-def _obstacle(visitor: Visitor, entry: Entry, place: Place) -> OntologyError | None:
-    """Return the error that the visitor would get by approving the entry, or None.
-
-    A full check rehearses the whole commit, so later pages check only the visitor's roles.
-    """
-    if place == Place():
-        return visitor.project.obstacle_to_approval(entry)
-    return visitor.project.approver.refusal(entry)
+def all_changes(entry: Entry, place: Place) -> dict[str, Any]:
+    """Return the variables of `rendered_entry` for one tab of an entry that was read in full."""
+    targets = (each.target for each in entry.changes)
+    return {**changes_at(Review.of_entry(entry, entry.diffs), place), "targets": targets}
 
 
 def check_complete(receipt: Receipt) -> None:

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Response
 
 from functions.present.approvers import describe_approvers
 from functions.present.review import Review
+from functions.serve.console import entry_routes
 from functions.serve.console.changes import AtPlace, Place, changes_at
 from functions.serve.console.entries import (
     check_complete,
@@ -13,6 +14,7 @@ from functions.serve.console.entries import (
     entry_page,
     form_key,
 )
+from functions.serve.console.entry_routes import storing_overviews
 from functions.serve.console.shown_files import keep_preview
 from functions.serve.console.templating import PAGE_SIZE, entry_url, see
 from functions.serve.console.undo_notices import first_targets
@@ -24,6 +26,7 @@ from ontology.history.listing import Listing
 from ontology.history.undo_state import with_marks
 
 router = APIRouter()
+router.include_router(entry_routes.router)
 
 
 @router.get("/history")
@@ -50,7 +53,7 @@ def history(
         )
     except OntologyError as error:
         problem = str(error)
-    return caller.page(
+    page = caller.page(
         "history",
         400 if problem else 200,
         entries=found[:PAGE_SIZE],
@@ -58,6 +61,7 @@ def history(
         filters={"user": user, "action": action, "type": type, "key": key},
         problem=problem,
     )
+    return storing_overviews(page, caller, (each for each in found if each.batch == each.id))
 
 
 @router.get("/history/{id}/actions")

@@ -10,12 +10,13 @@ from fastapi import APIRouter, Query, Response
 from functions.present.digests import digest_of
 from functions.present.json_data import to_json_data
 from functions.present.review import Review
-from functions.serve.console.changes import AtPlace, Place
+from functions.serve.console.changes import Place
 from functions.serve.console.entries import (
     check_complete,
     entry_named,
     entry_page,
 )
+from functions.serve.console.entry_routes import storing_overviews
 from functions.serve.console.templating import PAGE_SIZE, see
 from functions.serve.console.visitor import Form, Visiting, field
 from functions.serve.routing import Segment, in_read_pool, in_run_pool
@@ -32,18 +33,12 @@ router = APIRouter()
 def inbox(
     caller: Visiting, decided: bool = False, page: Annotated[int, Query(gt=0, le=10_000)] = 1
 ) -> Response:
-    with caller.project.open_log() as log:
+    with caller.project.open_log(checks_staleness=True) as log:
         latest = log.latest_proposals(["applied", "rejected"] if decided else ["proposed"])
         found = [*islice(latest, (page - 1) * PAGE_SIZE, page * PAGE_SIZE + 1)]
     next_page = page + 1 if found[PAGE_SIZE:] else None
-    return caller.page("inbox", entries=found[:PAGE_SIZE], decided=decided, next_page=next_page)
-
-
-@router.get("/proposals/{id}")
-@router.get("/history/{id}")
-@in_read_pool
-def review(caller: Visiting, id: Segment, place: AtPlace) -> Response:
-    return entry_page(caller, entry_named(caller, id), place)
+    shown = caller.page("inbox", entries=found[:PAGE_SIZE], decided=decided, next_page=next_page)
+    return storing_overviews(shown, caller, found)
 
 
 @router.post("/proposals/{id}/approve")

@@ -188,6 +188,17 @@ left_out = sa.Table(
     sa.Index("ontofn_left_out_by_id", "id"),
 )
 
+# What the first page of a large action, proposal or batch shows. It can be worked out again.
+overviews = sa.Table(
+    "ontofn_overviews",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("facts", sa.Text, nullable=False),
+    sa.Column("review", sa.Text, nullable=False),
+    sa.Column("objects", sa.Text, nullable=False),
+)
+
 tokens = sa.Table(
     "ontofn_tokens",
     metadata,

@@ -16,6 +16,7 @@ from ontology.schema.kinds import Kind
 from ontology.schema.model import Schema, TypeSchema
 from ontology.store.db.tables import declared_tables
 from ontology.store.records import history, sync_folders
+from ontology.store.records.overviews import drop_all_overviews
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ def record(connection: sa.Connection, old: Definitions, new: Definitions) -> Non
 
     `old` and `new` are both keyed by the tables' present names.
     """
+    drop_all_overviews(connection)
     connection.execute(declared_tables.delete())
     for name, definition in new.items():
         encoded = _json.dump_json(definition).decode()

@@ -18,6 +18,7 @@ from ontology.store.db.ids import new_id
 from ontology.store.db.tables import proposals
 from ontology.store.read.reader import Reader
 from ontology.store.records.change_json import change_from
+from ontology.store.records.overviews import drop_overview
 from ontology.values import to_wire
 
 Approvers = Sequence[Sequence[str]]
@@ -131,6 +132,7 @@ def _end_waiting(
     pending = proposals.update().where(own, proposals.c.status == "proposed")
     if not connection.execute(pending.values(decision)).rowcount:
         raise already_decided(id, connection.scalar(sa.select(proposals.c.status).where(own)))
+    drop_overview(connection, id)
 
 
 def already_decided(id: str, status: str | None, successor: str | None = None) -> Refused:

@@ -1,0 +1,59 @@
+"""Works out the overview of a large entry once, so that no page has to read all its changes."""
+
+import logging
+
+from functions.present.review import Review
+from functions.present.stored_review import review_as_json
+from ontology.history.entries import MOST_WITHOUT_OVERVIEW, deserves_overview
+from ontology.history.log import Log
+from ontology.history.overviews import overview_record
+from ontology.plan import BatchReceipt, Receipt
+from ontology.store.db.tables import overviews
+from ontology.store.records.batches import find_batch
+from ontology.store.records.overviews import overview_part, store_overview
+from ontology.store.store import Store
+
+_LARGEST_BATCH = 100_000
+"""The most objects in a batch that gets an overview, for which all of it must be in memory."""
+
+
+def prepare_overview_after(store: Store, receipt: Receipt) -> None:
+    """Store the overview of a new proposal or batch, if it may be large.
+
+    An action that is applied at once gets none yet, since few of those are ever opened.
+    """
+    is_large = receipt.status == "proposed" and len(receipt.changes) > MOST_WITHOUT_OVERVIEW
+    if receipt.id and (is_large or isinstance(receipt, BatchReceipt)):
+        prepare_overview(store, receipt.id)
+
+
+def prepare_overview(store: Store, id: str) -> None:
+    """Store the overview of an entry, if it deserves one and has none. `store` is the owner's.
+
+    A failure is only logged: the entry is committed by now, and can be read without an overview.
+    """
+    try:
+        if _may_be_stored(store, id):
+            _prepare(store, id)
+    except Exception:
+        logging.getLogger("ontofn").info("The overview of %s was not stored.", id, exc_info=True)
+
+
+def _may_be_stored(store: Store, id: str) -> bool:
+    if store.database.lacks(overviews) or overview_part(store.live, id, "facts"):
+        return False
+    batch = find_batch(store.database, id)
+    return batch is None or (batch.is_closed and batch.size <= _LARGEST_BATCH)
+
+
+def _prepare(store: Store, id: str) -> None:
+    with store.snapshot() as snapshot:
+        entry, parts = Log(snapshot).entry_and_parts(id)
+        if entry is None or not deserves_overview(entry):
+            return
+        waiting = [each for each in parts if each.head.status == "proposed"]
+        if entry.file_count and any(each.plan.has_outdated_diffs for each in waiting):
+            return  # Its page compares the files anew.
+        review = review_as_json(Review(entry.changes, entry.diffs))
+        record = overview_record(snapshot, entry, parts, review)
+    store_overview(store.database, id, record, len(waiting))

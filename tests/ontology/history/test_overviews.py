@@ -1,0 +1,174 @@
+"""A large entry's stored overview says what reading all of the entry would, or is not used."""
+
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+import sqlalchemy as sa
+
+from functions import Project
+from helpers import apply, copy_project, empty, store_edits
+from ontology.maintenance.prune import prune
+from ontology.store.db.tables import overviews
+from ontology.store.records.batches import find_batch
+
+SETTINGS = """
+[users]
+ana = { roles = ["sales"], attributes = { region = "EU" } }
+lee = { roles = ["legal"] }
+max = { roles = ["legal"] }
+
+[actions.execute_code_with_edits]
+approvers = ["legal", "sales"]
+
+[actions.raise_margin]
+approvers = ["legal"]
+"""
+USERS = (None, "ana", "lee", "max")
+LARGE = 501
+
+
+@pytest.fixture(scope="module")
+def opened(tmp_path_factory, new_database):
+    settings = f'database = "{new_database()}"\n{SETTINGS}'
+    with Project.open(copy_project("shop", tmp_path_factory.mktemp("shop"), settings)) as project:
+        yield project
+
+
+@pytest.fixture
+def shop(opened):
+    empty(opened)
+    return opened
+
+
+def stock(project, count):
+    def record(_client, edits):
+        edits.objects.Customer.create("acme", name="Acme")
+        for n in range(count):
+            edits.objects.Contract.create(f"c-{n:03}", region="EU", margin=n)
+
+    store_edits(project, record)
+
+
+def propose(project, assignment):
+    code = f"for c in objects.Contract.iterate(): edits.objects.Contract.edit(c).{assignment}"
+    return apply(project.as_user("lee"), code).id
+
+
+def propose_batch(project):
+    lee = project.as_user("lee")
+    return lee.apply_each("raise_margin", "contract", lee.client.ontology.objects.Contract).id
+
+
+def change(project, keys, **values):
+    def record(_client, edits):
+        for key in keys:
+            for name, value in values.items():
+                setattr(edits.objects.Contract.edit(key), name, value)
+
+    store_edits(project, record)
+
+
+def served_by_overview(project, id):
+    """Return the users who get the overview, having checked it against their full reading."""
+    served = set()
+    for user in USERS:
+        with project.as_user(user).open_log(checks_staleness=True) as log:
+            if quick := log.overviewed(id):
+                whole = log.entry(id)
+                diffs = None if whole.diffs is None else []
+                assert quick.entry == replace(whole, changes=[], diffs=diffs)
+                served.add(user)
+    return served
+
+
+def stale(project, id):
+    with project.open_log(checks_staleness=True) as log:
+        return log.overviewed(id).entry.stale
+
+
+@contextmanager
+def counting_queries(project):
+    statements = []
+
+    def note(_connection, _cursor, statement, *_others):
+        statements.append(statement)
+
+    engine = project.store.database.dialect.engine
+    sa.event.listen(engine, "before_cursor_execute", note)
+    yield statements
+    sa.event.remove(engine, "before_cursor_execute", note)
+
+
+def test_only_those_who_see_every_value_and_object_get_the_overview(shop):
+    stock(shop, LARGE)
+    hidden_value = propose(shop, "margin = c.margin + 1")
+    leaving_the_grant = propose(shop, "region = 'US'")
+    within_the_grant = propose(shop, "customer_id = 'acme'")
+    assert served_by_overview(shop, hidden_value) == {None, "lee", "max"}
+    assert served_by_overview(shop, leaving_the_grant) == {None, "lee", "max"}
+    assert served_by_overview(shop, within_the_grant) == {*USERS}
+
+    shop.approve(within_the_grant, anyway=True)
+    assert served_by_overview(shop, within_the_grant) == {*USERS}
+    change(shop, ["c-007"], region="US")
+    assert served_by_overview(shop, within_the_grant) == {None, "lee", "max"}
+
+
+def test_an_object_that_was_hidden_when_it_was_changed_stays_hidden(shop):
+    stock(shop, 60)
+    change(shop, ["c-007"], region="US")
+    id = shop.approve(propose(shop, "customer_id = 'acme'")).id
+    change(shop, ["c-007"], region="EU")
+    assert shop.as_user("ana").entry(id).counts == {"edit": 59}
+    assert served_by_overview(shop, id) == {None, "lee", "max"}
+
+
+def test_later_actions_make_it_stale_only_if_they_change_what_it_writes(shop):
+    stock(shop, LARGE)
+    id = propose(shop, "margin = c.margin + 1")
+    change(shop, ["c-001"], region="US")
+    assert stale(shop, id) is None
+    change(shop, ["c-002"], margin=77)
+    assert "The margin of Contract 'c-002' is now" in stale(shop, id)
+    change(shop, ["c-002"], margin=2)
+    assert stale(shop, id) is None
+    store_edits(shop, lambda _client, edits: edits.objects.Contract.delete("c-003"))
+    assert "Contract 'c-003' was deleted" in stale(shop, id)
+    change(shop, [f"c-{n}" for n in range(100, 400)], margin=-1)
+    assert stale(shop, id).endswith("297 more objects may have changed.")
+
+
+def test_a_batch_is_read_in_a_few_queries_and_its_overview_follows_each_decision(shop):
+    stock(shop, 60)
+    id = propose_batch(shop)
+    first, *_ = find_batch(shop.store.database, id).waiting()
+    assert shop.log.overviewed(id).entry.counts == {"edit": 60}
+
+    shop.reject(first, "Not this one.")
+    assert shop.log.overviewed(id) is None
+    assert shop.log.brief(id).counts == {"edit": 59}
+
+    shop.as_user("max").approve(id)
+    assert served_by_overview(shop, id) == {None, "lee", "max"}
+    assert shop.log.brief(id).status == "applied"
+    for user in ("max", "ana"):
+        with counting_queries(shop) as statements, shop.as_user(user).open_log() as log:
+            entry, _parts = log.entry_and_parts(id)
+        assert (entry is None) == (user == "ana")
+        assert len(statements) < 20
+
+
+def test_an_overview_that_is_outdated_or_pruned_is_not_used(shop):
+    stock(shop, 60)
+    id = propose(shop, "margin = c.margin + 1")
+    with shop.store.database.autocommit() as connection:
+        connection.execute(overviews.update().values(version=0))
+    assert shop.log.overviewed(id) is None
+
+    shop.reject(id, "No.")
+    assert shop.log.overviewed(id).entry.reason == "No."
+    prune(shop.store, datetime.now(UTC), preview=False)
+    with shop.store.database.reading() as connection:
+        assert connection.execute(overviews.select()).all() == []
