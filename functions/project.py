@@ -79,7 +79,8 @@ class Project:
         self.store = runtime.store.as_user(user)
         self.catalog = whole.narrowed(view, rules.withheld(), rights_in(whole.schema, access))
         outdated = runtime.outdated_proposals
-        self.log = Log(self.store.live, rules.own_approvers, outdated.compared_anew)
+        user_named = runtime.config.user_named
+        self.log = Log(self.store.live, rules.own_approvers, outdated.compared_anew, user_named)
         self.approver = Approver(self.store, runtime.config, whole, outdated)
         self.refresher = Refresher(self.store, runtime.config, whole, self.open_log, self._run_as)
         self._runner = Runner(whole, self.catalog, rules, self.store, sandbox, runtime.inspector)

@@ -20,8 +20,13 @@ _COUNTED_AS: dict[DifferenceKind, str] = {
 
 
 def stale_note(entry: Entry) -> str:
-    """Return why a stale proposal cannot be approved, and what to do about it."""
+    """Return why a proposal is stale, and what to do about it."""
     how = f"with `ontofn refresh {entry.id}` or the tool refresh_proposal"
+    if entry.only_reads_changed:
+        return (
+            f"This is stale, though nothing that it writes has changed. {entry.stale} It can be "
+            f"approved with --anyway. To run it again on the present data, refresh it, {how}."
+        )
     if entry.batch == entry.id:
         return (
             f"Some of this batch is stale. {entry.stale} Approving it applies only the rest. To "

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from ontology.errors import brief
-from ontology.history.entries import Entry
+from ontology.history.entries import Entry, EntrySummary
 from ontology.history.folder_sync import SETTLED
 from ontology.plan import Target
 
@@ -39,7 +39,7 @@ def renaming_in(entry: Entry, target: Target) -> str | None:
     return f"renamed to {brief(new)}" if new else None
 
 
-def cause_of(entry: Entry) -> str:
+def cause_of(entry: EntrySummary) -> str:
     """Return the words that follow "by", to say who or what made an action."""
     if not entry.live_folder:
         return f"{entry.action} ({entry.id}) of {entry.user or 'the owner'}"

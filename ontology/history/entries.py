@@ -41,8 +41,10 @@ class EntrySummary:
     "added to the folder", "saved in the folder", "deleted from the folder", "merged" or
     "conflict settled"."""
     stale: str | None = field(default=None, kw_only=True)
-    """If it waits, and what it would write has changed since, the reason that it cannot be
-    approved. It is None for a reader who may not see its code."""
+    """If it waits, and the data have changed since, what has changed, when and by whom. It is None
+    for a reader who may not see its code."""
+    only_reads_changed: bool = field(default=False, kw_only=True)
+    """Whether it is stale only in what its code read, so that it can be approved `anyway`."""
     summary: str | None = field(default=None, kw_only=True)
     """What its submitter says that it is for, which nothing has checked. It is None if they gave
     none, and for a reader who may not see its code."""
@@ -82,6 +84,16 @@ def deserves_overview(entry: EntrySummary) -> bool:
 
 
 @dataclass(frozen=True)
+class LaterChange:
+    """Something that has changed since a proposal was made, and so makes it stale."""
+
+    what: str
+    """A sentence that says so, without its full stop."""
+    cause: EntrySummary | None = None
+    """The action that did it, if that is known and the reader may see it."""
+
+
+@dataclass(frozen=True)
 class Entry(EntrySummary):
     """An applied action, a proposal or a whole batch, as one user may see it.
 
@@ -107,6 +119,8 @@ class Entry(EntrySummary):
     """The warnings of its plan."""
     diffs: list[FileDiff] | None = None
     """What it changes inside each file."""
+    later_changes: list[LaterChange] = field(default_factory=list)
+    """What `stale` says, one change at a time."""
     replaces: str | None = None
     """If it comes of a refresh, the id of the stale proposal or batch."""
     differences: list[Difference] = field(default_factory=list)

@@ -21,7 +21,8 @@ from ontology.history.overviews import StoredOverview
 from ontology.history.proposal_list import proposal_ids
 from ontology.history.refreshes import with_predecessor, with_successor
 from ontology.history.row_facts import with_facts
-from ontology.history.staleness import why_stale
+from ontology.history.stale_reads import changed_reads
+from ontology.history.staleness import as_stale, changed_writes
 from ontology.history.stored_entries import (
     StoredEntry,
     row_of,
@@ -33,6 +34,7 @@ from ontology.history.stored_entries import (
 from ontology.history.undo_state import undo_state, with_marks
 from ontology.history.viewer import Viewer
 from ontology.plan import Change, Plan
+from ontology.schema.access import User
 from ontology.store.db.chunks import MOST_PARAMETERS, chunks
 from ontology.store.db.tables import actions, batch_items, batches, proposals
 from ontology.store.read.reader import Reader
@@ -57,11 +59,13 @@ class Log:
     `approvers_of` gives the roles that may approve an action, by the action's name.
     `compared_anew` gives a waiting proposal's plan with diffs in place of its outdated ones.
     With `checks_staleness`, each waiting proposal is compared with the present data.
+    `user_named` gives a user by name, with whose grants the reads of their proposals are repeated.
     """
 
     reader: Reader
     approvers_of: Callable[[str], Collection[str]] = lambda _action: ()
     compared_anew: Callable[[str, Plan, Reader], Plan] | None = None
+    user_named: Callable[[str | None], User | None] | None = None
     checks_staleness: bool = False
 
     def entry(self, id: str) -> Entry:
@@ -195,7 +199,7 @@ class Log:
         if self._wants_staleness(entry):
             if change_count(entry) <= _MOST_CHECKED_AT_ONCE:
                 return None
-            entry = replace(entry, stale=overview.why_stale(self, entry))
+            entry = as_stale(entry, overview.changed_writes(self, entry))
         return Overviewed(self._with_records(entry), overview)
 
     def _proposals(
@@ -230,7 +234,10 @@ class Log:
         waiting = [each for each in parts if each.head.status == "proposed"]
         changes = [change for each in waiting for change in each.plan.changes]
         since = min(each.head.at for each in waiting)
-        return replace(entry, stale=why_stale(self, changes, since))
+        if later := changed_writes(self, changes, since):
+            return as_stale(entry, later)
+        reads = (read for each in waiting for read in each.plan.reads)
+        return as_stale(entry, changed_reads(self, reads, entry.user, since), only_reads=True)
 
     def _with_records(self, entry: Entry) -> Entry:
         """Return the entry with what other tables hold under its id."""

@@ -13,9 +13,9 @@ from pydantic_core import from_json
 
 from ontology.errors import counted
 from ontology.history.diffs import is_held
-from ontology.history.entries import Entry, without_details
+from ontology.history.entries import Entry, LaterChange, without_details
 from ontology.history.footprints import Footprint, changed_after
-from ontology.history.staleness import moved_objects, why_stale
+from ontology.history.staleness import changed_writes, moved_objects
 from ontology.history.stored_entries import StoredEntry, stored_head
 from ontology.history.viewer import Viewer
 from ontology.media import Media
@@ -148,17 +148,18 @@ class StoredOverview:
         for type_name, keys in self._objects.items():
             yield from ((type_name, json.loads(key)) for key in keys)
 
-    def why_stale(self, log: "Log", entry: Entry) -> str | None:
-        """Describe the later changes to what it writes, as far as the history knows of them.
+    def changed_writes(self, log: "Log", entry: Entry) -> list[LaterChange]:
+        """Return the later changes to what it writes, as far as the history knows of them.
 
         That leaves out what other programs have written, and what its code only read.
         """
         suspects = self._suspects()
         if len(suspects) > _MOST_COMPARED:
             sample, others = suspects[:_SAMPLE_SIZE], suspects[_SAMPLE_SIZE:]
-            if why := why_stale(log, self._changes_to(sample), entry.at):
-                return f"{why} {counted(len(others), 'more object')} may have changed."
-        return why_stale(log, self._changes_to(suspects), entry.at) if suspects else None
+            if later := changed_writes(log, self._changes_to(sample), entry.at):
+                more = LaterChange(f"{counted(len(others), 'more object')} may have changed")
+                return [*later, more]
+        return changed_writes(log, self._changes_to(suspects), entry.at)
 
     def _is_visible(self) -> bool:
         reader, facts = self.viewer.reader, self.facts

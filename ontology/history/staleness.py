@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from ontology.errors import counted
 from ontology.history.causes import cause_of, latest_change, renaming_in
+from ontology.history.entries import Entry, LaterChange
 from ontology.plan import Change, Target
 from ontology.store.commit.conflicts import Conflicts, MovedObject
 from ontology.store.planning.integrity import by_type
@@ -17,19 +19,31 @@ from ontology.store.records.change_json import undeclared_name_in
 if TYPE_CHECKING:
     from ontology.history.log import Log
 
-_MOST_TOLD = 5
+MOST_TOLD = 5
 
 
 def why_stale(log: "Log", changes: Sequence[Change], proposed_at: datetime) -> str | None:
     """Describe the later changes to what a proposal writes, or return None if there are none."""
+    return _as_text(changed_writes(log, changes, proposed_at))
+
+
+def as_stale(entry: Entry, later: list[LaterChange], *, only_reads: bool = False) -> Entry:
+    """Return the entry with these later changes. Without any, it is not stale."""
+    if not later:
+        return entry
+    return replace(entry, stale=_as_text(later), later_changes=later, only_reads_changed=only_reads)
+
+
+def changed_writes(log: "Log", changes: Sequence[Change], since: datetime) -> list[LaterChange]:
+    """Return the first few later changes to what a proposal writes, and a count of the others."""
     reader = log.reader
     if any(undeclared_name_in(each, reader.schema) for each in changes):
-        return "A type or property that it changes is no longer declared."
+        return [LaterChange("A type or property that it changes is no longer declared")]
     moved = moved_objects(changes, reader)
-    told = [_with_cause(each, log, proposed_at) for each in moved[:_MOST_TOLD]]
-    if more := len(moved[_MOST_TOLD:]):
-        told.append(f"And {counted(more, 'more change')}.")
-    return " ".join(dict.fromkeys(told)) or None
+    told = {each.what: each for each in (_with_cause(x, log, since) for x in moved[:MOST_TOLD])}
+    if more := len(moved[MOST_TOLD:]):
+        return [*told.values(), LaterChange(f"And {counted(more, 'more change')}")]
+    return [*told.values()]
 
 
 def moved_objects(changes: Sequence[Change], reader: Reader) -> list[MovedObject]:
@@ -70,13 +84,23 @@ def _absent(changes: Sequence[Change], reader: Reader) -> list[MovedObject]:
     return absent
 
 
-def _with_cause(moved: MovedObject, log: "Log", since: datetime) -> str:
-    """Return a sentence on a moved object, with the action behind it if the user sees that."""
+def _with_cause(moved: MovedObject, log: "Log", since: datetime) -> LaterChange:
+    """Return what has become of an object, with the action behind it if the user sees that."""
     later = latest_change(log, moved.target, moved.names)
     if later is None or later.at < since:
-        return f"{moved.what}."
+        return LaterChange(moved.what)
     what = moved.what
     if renaming := renaming_in(later, moved.target):
         type_name, key = moved.target
         what = f"{log.reader.schema.types[type_name].label(key)} was {renaming}"
-    return f"{what}, by {cause_of(later)}, at {later.at:%Y-%m-%d %H:%M} UTC."
+    return LaterChange(what, later.abridged())
+
+
+def _as_text(later: Sequence[LaterChange]) -> str | None:
+    sentences = [
+        f"{each.what}, by {cause_of(each.cause)}, at {each.cause.at:%Y-%m-%d %H:%M} UTC."
+        if each.cause
+        else f"{each.what}."
+        for each in later
+    ]
+    return " ".join(sentences) or None

@@ -22,6 +22,7 @@ RETURNED_CLASSES = """
     ontology.query.references.PropertyReference ontology.client.container.Edits
     ontology.client.container.TypeEdits ontology.plan.FileDiff ontology.plan.Passage
     ontology.plan.FileProblem ontology.plan.FileChanges ontology.plan.Difference
+    ontology.history.entries.LaterChange
     ontology.transfer.exporting.Exported functions.sync.reports.SyncReport
     functions.sync.reports.SyncedFile functions.sync.reports.SyncConflict
 """.split()  # noqa: SIM905

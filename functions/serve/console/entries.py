@@ -8,6 +8,7 @@ from starlette.datastructures import FormData
 from functions.present.review import Review
 from functions.present.text import headline
 from functions.serve.console.changes import Place, changes_at
+from functions.serve.console.staleness import stale_notice
 from functions.serve.console.templating import entry_url
 from functions.serve.console.undo_notices import undo_notices
 from functions.serve.console.visitor import Visitor, field
@@ -19,7 +20,7 @@ from ontology.plan import Receipt
 
 def entry_named(visitor: Visitor, id: str) -> Entry:
     """Return the entry, with each file under the rid that its download link needs."""
-    with visitor.project.open_log() as log:
+    with visitor.project.open_log(checks_staleness=True) as log:
         return log.entry(id)
 
 
@@ -56,6 +57,7 @@ def rendered_entry(
         problem=problem,
         obstacle=obstacle,
         moved=obstacle.moved if isinstance(obstacle, Conflict) else entry.stale,
+        stale=stale_notice(visitor, entry, obstacle),
         only_reads_moved=isinstance(obstacle, ReadsMoved),
         may_reject=entry.status == "proposed" and visitor.project.approver.may_reject(entry),
         undo=undo_notices(visitor, entry),

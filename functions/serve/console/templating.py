@@ -11,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from functions.present.digests import digest_of
+from functions.present.refreshes import in_order, verdict
 from functions.present.text import effect_of, folder_note, parameters_to_show, source_of
 from functions.present.titles import title_of
 from functions.present.values import legible, text_of
@@ -117,6 +118,8 @@ _templates.filters |= {
     "digest": digest_of,
     "parameters": parameters_to_show,
     "folder_note": folder_note,
+    "in_order": in_order,
+    "verdict": verdict,
     "key_text": as_text,
     "python": formatting.as_python,
     "json": partial(json.dumps, indent=2, ensure_ascii=False),
