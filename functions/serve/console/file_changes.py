@@ -15,6 +15,7 @@ from functions.present.inside_files import ShownPassage
 from functions.present.review import Review
 from functions.serve.console.entries import entry_named
 from functions.serve.console.shown_files import kept_preview
+from functions.serve.console.staleness import stale_notice
 from functions.serve.console.visitor import Visiting, Visitor
 from functions.serve.downloads import as_attachment
 from functions.serve.failures import HttpError
@@ -103,6 +104,8 @@ def _changes_page(visitor: Visitor, subject: Plan | Entry, wanted: _Wanted) -> R
         listed=listed,
         shown=[ShownPassage(each) for each in listed.changes],
         number=wanted.page,
+        entry=subject,
+        stale=stale_notice(visitor, subject, None) if isinstance(subject, Entry) else None,
     )
 
 
