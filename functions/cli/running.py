@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -14,9 +15,10 @@ from ontology.errors import brief
 
 if TYPE_CHECKING:
     from functions.loading.function import Function
+    from ontology.store.store import Store
 
 
-ParameterSource = Callable[["Function"], dict[str, Any]]
+ParameterSource = Callable[["Function", "Store"], dict[str, Any]]
 
 
 pairs_argument = click.argument("pairs", nargs=-1, metavar="[NAME=VALUE]...")
@@ -29,7 +31,7 @@ def call_and_print(options: Options, name: str, parameters: ParameterSource) -> 
 
     with options.project() as project:
         show_indexing(project)
-        outcome = project.run(name, parameters(project.catalog.function_named(name)))
+        outcome = project.run(name, parameters(project.catalog.function_named(name), project.store))
     print_outcome(outcome, options)
 
 
@@ -49,7 +51,7 @@ def act_and_print(
 
     with options.project() as project:
         show_indexing(project)
-        given = parameters(project.catalog.action_named(name))
+        given = parameters(project.catalog.action_named(name), project.store)
         result = (
             project.preview(name, given)
             if preview
@@ -64,29 +66,56 @@ def act_and_print(
 
 def values_by_name(pairs: tuple[str, ...]) -> dict[str, str]:
     """Split NAME=VALUE arguments into a dict. Refuse one with no `=`, or a repeated name."""
-    texts: dict[str, str] = {}
-    for pair in pairs:
-        name, equals, text = pair.partition("=")
-        if not equals or name in texts:
-            raise click.UsageError(
-                f"Give each parameter once, as NAME=VALUE, not as {brief(pair)}."
-            )
-        texts[name] = text
-    return texts
+    return {name: _only(name, texts) for name, texts in _texts_by_name(pairs).items()}
 
 
-def parameters_from(pairs: tuple[str, ...]) -> ParameterSource:
+def parameters_from(pairs: tuple[str, ...], *, for_batch: bool = False) -> ParameterSource:
     """Return a function that reads NAME=VALUE arguments as the parameters of a `Function`.
 
     The form of the arguments is checked at once, before any project is opened.
     """
-    texts = values_by_name(pairs)
+    given = _texts_by_name(pairs)
 
-    def parse(function: Function) -> dict[str, Any]:
+    def parse(function: Function, store: Store) -> dict[str, Any]:
+        from functions.cli.file_parameters import files_from, takes_files, takes_many_files
+
+        # A batch's workers may be other processes, and its files must keep their rids to resume.
+        keep = partial(store.stage, reuse=True) if for_batch else store.live.upload
         schemas = function.input_schema()["properties"]
-        return {name: _value(name, text, schemas.get(name, {})) for name, text in texts.items()}
+        values = {}
+        for name, texts in given.items():
+            hint = function.hints.get(name)
+            if not takes_many_files(hint):
+                _only(name, texts)
+            if takes_files(hint):
+                values[name] = files_from(texts, hint, store.live.uploads.limits, keep)
+            else:
+                values[name] = _value(name, texts[0], schemas.get(name, {}))
+        return values
 
     return parse
+
+
+def _texts_by_name(pairs: tuple[str, ...]) -> dict[str, list[str]]:
+    """Split NAME=VALUE arguments. Only a name with @path may be repeated, for several files."""
+    given: dict[str, list[str]] = {}
+    for pair in pairs:
+        name, equals, text = pair.partition("=")
+        texts = given.setdefault(name, [])
+        if not equals or (texts and not (texts[0].startswith("@") and text.startswith("@"))):
+            raise _not_once(pair)
+        texts.append(text)
+    return given
+
+
+def _only(name: str, texts: list[str]) -> str:
+    if texts[1:]:
+        raise _not_once(f"{name}={texts[1]}")
+    return texts[0]
+
+
+def _not_once(pair: str) -> click.UsageError:
+    return click.UsageError(f"Give each parameter once, as NAME=VALUE, not as {brief(pair)}.")
 
 
 def _value(name: str, text: str, schema: dict[str, Any]) -> object:

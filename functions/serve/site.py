@@ -7,6 +7,7 @@ from functools import cache
 
 from functions.project import Project
 from functions.recent import Recent
+from functions.serve.form_preview import FormPreview
 from functions.serve.thread_pool import ThreadPool
 from functions.tools import ToolOptions
 from ontology.plan import Plan
@@ -47,6 +48,10 @@ class Site:
         """The secrets of the one-time links that have not been used."""
         self.previews: dict[str | None, Recent[Plan]] = defaultdict(lambda: Recent(_PREVIEWS_KEPT))
         """The plans with files that the console has last shown to each user."""
+        self.form_previews: dict[str | None, Recent[FormPreview]] = defaultdict(
+            lambda: Recent(_PREVIEWS_KEPT)
+        )
+        """The previews that each user may still apply without running their code again."""
         self.project_of = cache(project.as_user)
         # Separate pools, so that slow functions delay no read, and slow reads delay no sign-in.
         self.run_pool = ThreadPool(settings.workers, settings.queue)

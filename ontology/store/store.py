@@ -18,7 +18,7 @@ from ontology.store.commit.transaction import Approval, Commit, CommitOptions, P
 from ontology.store.db.database import Database, retry_on_contention
 from ontology.store.db.opening import prepare
 from ontology.store.media.blobs import BlobWriter
-from ontology.store.media.staging import stage
+from ontology.store.media.staging import stage, with_lasting_id
 from ontology.store.read.reader import Reader
 from ontology.store.records.notifications import Notifier
 from ontology.store.search.file_search import FileSearch
@@ -131,9 +131,14 @@ class Store:
         commits = [self._commit_of(plan, CommitOptions()) for plan in plans]
         return retry_on_contention(lambda: Commit.run_together(self.database, commits, also))
 
-    def stage(self, content: bytes, filename: str) -> Media:
-        """Keep a file for a later action of this user's, on any server."""
+    def stage(self, content: bytes, filename: str, *, reuse: bool = False) -> Media:
+        """Keep a file for a later action of this user's, on any server.
+
+        With `reuse`, the same file always gets the same rid, and sending it again renews it.
+        """
         upload = Uploads(self._limits).add(content, filename)
+        if reuse:
+            upload = with_lasting_id(upload, self.user)
         self.keep([upload], lambda connection: stage(connection, upload, self.user, self._limits))
         return Media(upload.source, upload.file, self.live)
 

@@ -50,10 +50,10 @@ def apply(
 ) -> None:
     """Apply an action: all of its edits, or none.
 
-    Give an object as its key, and a list or a dataclass as JSON. With --each, every object has a
-    transaction of its own, and the same command resumes after an interruption.
+    Give an object as its key, a file as @PATH, and a list or a dataclass as JSON. With --each,
+    every object has a transaction of its own, and the same command resumes after an interruption.
     """
-    parameters = parameters_from(pairs)
+    parameters = parameters_from(pairs, for_batch=each is not None and not preview)
     if each is None:
         if where or workers or ray:
             raise click.UsageError("--where, --workers and --ray go with --each PARAMETER.")
@@ -68,7 +68,7 @@ def apply(
     from functions.cli.printing import print_action
 
     with options.project() as project:
-        others = parameters(project.catalog.action_named(action))
+        others = parameters(project.catalog.action_named(action), project.store)
         objects = objects_where(project, action, each, values_by_name(where))
         if preview:
             sample = project.sample_batch(BatchRequest(action, each, objects, others))

@@ -15,6 +15,6 @@ from functions.cli.running import call_and_print, pairs_argument, parameters_fro
 def call(options: Options, function: str, pairs: tuple[str, ...]) -> None:
     """Call a function and print its value. Changes nothing.
 
-    Give an object as its key, and a list or a dataclass as JSON.
+    Give an object as its key, a file as @PATH, and a list or a dataclass as JSON.
     """
     call_and_print(options, function, parameters_from(pairs))

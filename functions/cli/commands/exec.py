@@ -60,10 +60,10 @@ def exec_(
         given["return_variable"] = variable
     if preview or apply:
         act_and_print(
-            options, "execute_code_with_edits", lambda _: given, preview, changes, summary=summary
+            options, "execute_code_with_edits", lambda *_: given, preview, changes, summary=summary
         )
     else:
-        call_and_print(options, "execute_code", lambda _: given)
+        call_and_print(options, "execute_code", lambda *_: given)
 
 
 def _run_rust(code: str, input_data: str | None, options: Options) -> None:

@@ -89,9 +89,9 @@ def csrf_for(cookie: str) -> str:
     return hmac.new(cookie.encode(), b"csrf", "sha256").hexdigest()
 
 
-async def checked_form(request: Request, limit: str = "request_mb") -> FormData:
-    """Read the request's form, up to the limit of this name, and check its CSRF token."""
-    body = await body_of(request, limit)
+async def checked_form(request: Request) -> FormData:
+    """Read the request's form, up to `request_mb`, and check its CSRF token."""
+    body = await body_of(request, "request_mb")
 
     async def again() -> Message:
         return {"type": "http.request", "body": body}
@@ -131,9 +131,4 @@ async def _form(visitor: Visiting) -> FormData:
     return await checked_form(visitor.request)
 
 
-async def _form_with_file(visitor: Visiting) -> FormData:
-    return await checked_form(visitor.request, "media_mb")
-
-
 Form = Annotated[FormData, Depends(_form)]
-FormWithFile = Annotated[FormData, Depends(_form_with_file)]

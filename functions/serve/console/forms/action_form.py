@@ -1,0 +1,93 @@
+"""The form of an action, made from its signature and docstring."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from urllib.parse import quote
+
+import docstring_parser
+
+from functions.actions.operations import CallAction
+from functions.loading.function import Function
+from functions.present.json_data import to_json_data
+from functions.serve.console.forms.annotations import field_for, member_for
+from functions.serve.console.forms.containers import Struct
+from functions.serve.console.forms.draft import Draft
+from functions.serve.console.forms.field import Member, label_of
+from functions.serve.console.forms.form import VALUES, OperationForm
+from functions.serve.console.forms.references import Picker
+from functions.serve.console.visitor import Visitor
+from ontology.errors import InvalidValue, ObjectNotFound, OntologyError
+from ontology.schema.model import TypeSchema
+
+
+class ActionForm(OperationForm):
+    """Calls one action."""
+
+    section = ("Actions", "/actions")
+
+    def __init__(self, visitor: Visitor, function: Function) -> None:
+        self.function = function
+        self.title = label_of(function.name)
+        self.address = f"/actions/{quote(function.name)}"
+        description = docstring_parser.parse(function.doc).description or ""
+        self.paragraphs = [each for each in description.split("\n\n") if each.strip()]
+        self.is_previewable = visitor.project.rules.is_previewable(function.name)
+        self.fields = Struct(find_members=self._members)
+
+    def new_draft(self, visitor: Visitor, keys: Mapping[str, str]) -> Draft:
+        """Return a draft with the defaults, and with the objects that `keys` gives by parameter."""
+        picked = {}
+        for name, picker in self._pickers().items():
+            with suppress(KeyError, InvalidValue):
+                picked[name] = to_json_data(picker.type.key.parse_text(keys[name]))
+        draft = Draft(visitor)
+        self.fields.write(draft, VALUES, picked)
+        return draft
+
+    def parameters_taking(self, type_schema: TypeSchema) -> list[str]:
+        """Return the parameters that take one or several objects of this type."""
+        return [name for name, each in self._pickers().items() if each.type is type_schema]
+
+    def operation(self, draft: Draft) -> CallAction:
+        return CallAction(self.function.name, [self.fields.read(draft, VALUES)])
+
+    def place(self, error: OntologyError, draft: Draft) -> bool:
+        blamed = [name for name in error.parameters if name in self.function.parameters]
+        for name in blamed:
+            draft.complain(f"{VALUES}.{name}", _fault_in(name, error))
+        return bool(blamed)
+
+    def _members(self) -> list[Member]:
+        hints, descriptions = self.function.hints, self.function.descriptions
+        return [
+            member_for(name, field_for(hints[name]), descriptions.get(name), each.default)
+            for name, each in self.function.parameters.items()
+        ]
+
+    def _pickers(self) -> dict[str, Picker]:
+        return {x.name: x.field for x in self.fields.members if isinstance(x.field, Picker)}
+
+
+def action_forms(visitor: Visitor) -> list[ActionForm]:
+    """Return the form of each action that the visitor may use, by title."""
+    actions = (x for x in visitor.project.catalog.actions.values() if not x.unsupported)
+    return sorted((ActionForm(visitor, each) for each in actions), key=lambda x: x.title)
+
+
+def _fault_in(parameter: str, error: OntologyError) -> str:
+    """Return what an error says about one parameter, without the programmer's words around it."""
+    if isinstance(error, ObjectNotFound):
+        return "That is no longer there. Pick another."
+    # The message lists each fault as "place: reason", where a place is such as "lines.0.price".
+    pattern = rf"[.;] {re.escape(parameter)}(?:\.(\S*))?: (.+?)(?=; \S+: |; and \d|\. It takes: )"
+    faults = [
+        _place_in_words(place) + re.sub(r"^(Input|String|Decimal input) ", "This ", reason)
+        for place, reason in re.findall(pattern, error.message, re.DOTALL)
+    ]
+    return ". ".join(faults) + "." if faults else "The action cannot take this value."
+
+
+def _place_in_words(place: str) -> str:
+    steps = [f"row {int(x) + 1}" if x.isdecimal() else x for x in place.split(".") if x]
+    return f"{label_of(', '.join(steps))}: " if steps else ""

@@ -1,0 +1,139 @@
+"""Forms in a real browser: running an action, editing an object, and uploading a file."""
+
+from datetime import UTC, datetime
+from decimal import Decimal
+
+import pytest
+from playwright.sync_api import expect
+
+from browsing import MARKUP, follow, http_of, press, sign_in, text
+from filling import change_order, new_order, open_orders
+
+
+@pytest.fixture(scope="module")
+def firm(tmp_path_factory):
+    with open_orders(tmp_path_factory.mktemp("orders")) as firm:
+        yield firm
+
+
+def live_in(page, zone):
+    session = page.context.new_cdp_session(page)
+    session.send("Emulation.setTimezoneOverride", {"timezoneId": zone})
+
+
+def choose_file(field, name, content):
+    field.set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+
+def check_main_path(firm, new_page):
+    page = new_page(firm.url)
+    live_in(page, "Asia/Kolkata")
+    sign_in(page, firm.server.token("bea"))
+    follow(page, "Actions")
+    follow(page, "Place order")
+    assert "In euros, with tax." in text(page)
+    assert "in your time zone, Asia/" in text(page)
+    page.get_by_label("Id", exact=True).fill("o-1")
+    page.get_by_label("Search for Supplier").fill("muller")
+    expect(page.locator(".found label")).to_have_text(["Müller Metall 12"])
+    page.get_by_label("Müller Metall").check()
+    page.get_by_label("Total").fill("1,200")
+    page.get_by_label("Placed at").fill("2030-06-01T09:30")
+    page.get_by_label("Speed").select_option("fast")
+    choose_file(page.get_by_label("File"), "quote.txt", b"Ten bolts")
+    page.get_by_label("What is it for?").fill("Bolts for the bridge")
+    press(page, "Add: Lines")
+    page.get_by_label("Item", exact=True).fill("Bolt")
+    press(page, "Preview")
+    expect(page.get_by_label("Total")).to_be_focused()
+    expect(page.get_by_label("Total")).to_have_accessible_description(
+        "In euros, with tax. Enter a number such as 1200.50, with a point and no commas."
+    )
+    page.get_by_label("Total").fill("120.50")
+    press(page, "Preview")
+    assert "It will need the approval of someone with the role boss" in text(page)
+    quote = page.get_by_role("link", name="quote.txt").get_attribute("href")
+    assert http_of(page).get(quote).content == b"Ten bolts"
+    assert firm.project.proposals() == []
+    press(page, "Submit for approval")
+
+    boss = new_page(page.url)
+    sign_in(boss, firm.server.token("kim"))
+    press(boss, "Approve")
+    follow(boss, "History")
+    assert "Bolts for the bridge" in text(boss)
+    order = firm.project.client.ontology.objects.Order.get("o-1")
+    assert order.title == "From Müller Metall"
+    assert order.total == Decimal("120.50")
+    assert order.placed_at == datetime(2030, 6, 1, 4, 0, tzinfo=UTC)
+    assert order.speed.value == "fast"
+    assert [(each.item, each.quantity) for each in order.lines] == [("Bolt", 1)]
+    assert order.file.get_media_content().read() == b"Ten bolts"
+
+
+def test_a_form_is_previewed_approved_and_found_in_the_history(firm, new_page):
+    check_main_path(firm, new_page)
+
+
+@pytest.mark.slow
+def test_the_main_path_on_postgresql(tmp_path, new_postgres_database, new_page):
+    with open_orders(tmp_path, database=new_postgres_database()) as firm:
+        check_main_path(firm, new_page)
+
+
+def test_an_edit_changes_only_what_was_typed_and_never_a_newer_value_unasked(firm, visit):
+    moment = datetime(2030, 10, 27, 1, 30, 0, 123456, UTC)  # Berlin's clocks show 02:30 twice.
+    awkward = {
+        "notes": f"\r\n{MARKUP}\r\nmy\u200cname\x85\r",
+        "weight": 0.1 + 0.2,
+        "placed_at": moment,
+        "lines": [{"item": "a\u200db", "packed_at": moment}],
+        "code": "",
+    }
+    order = new_order(firm.project, "o-2", supplier_id=13, **awkward)
+    page = visit("bea", "/objects/Order/o-2")
+    live_in(page, "Europe/Berlin")
+    follow(page, "Edit")
+    expect(page.get_by_label("Placed at")).to_have_value("2030-10-27T02:30")
+    assert page.get_by_label("Margin").count() == 0
+    page.get_by_label("Title", exact=True).fill("Nuts")
+    page.get_by_label("Quantity").fill("7")
+    change_order(firm.project, "o-2", title="Screws", weight=2.5)
+    press(page, "Preview")
+    assert "It is now “Screws”" in text(page)
+    press(page, "Preview")
+    press(page, "Apply")
+    [change] = firm.project.entry(page.url.rpartition("/")[2]).changes
+    assert change.before.keys() == {"title", "lines"}
+    assert order().title == "Nuts"
+    assert [vars(each) for each in order().lines] == [{**awkward["lines"][0], "quantity": 7}]
+
+
+def test_an_objects_page_offers_its_actions_filled_in(firm, visit):
+    order = new_order(firm.project, "o/3", weight=1)
+    page = visit("pat", "/objects/Order/o%2F3")
+    follow(page, "Add weight")
+    expect(page.get_by_role("radio", name="Bolts o/3")).to_be_checked()
+    press(page, "Preview")
+    change_order(firm.project, "o/3", weight=10)
+    press(page, "Apply")
+    assert "The data have changed since your preview" in text(page)
+    assert order().weight == 10
+    press(page, "Apply")
+    assert order().weight == 11
+
+
+def test_an_upload_from_a_page_that_is_out_of_date_says_so_first(firm, visit):
+    order = new_order(firm.project, "o-4")
+    page = visit("bea", "/objects/Order/o-4")
+    newer = firm.project.client.ontology.media.upload_media(b"newer", "newer.txt")
+    change_order(firm.project, "o-4", file=newer)
+    choose_file(page.get_by_label("A new file for file"), "mine.txt", b"mine")
+    press(page, "Upload")
+    assert "Someone has stored a newer file" in text(page)
+    assert "newer.txt" in text(page)
+    assert order().file == newer
+    press(page, "Preview")
+    assert page.locator("del").all_inner_texts() == ["newer"]
+    press(page, "Apply")
+    assert order().file.get_media_content().read() == b"mine"
