@@ -75,7 +75,9 @@ def test_it_is_refused_where_an_agents_code_would_be(opened, settings, tools, re
 
 def test_its_own_settings_replace_those_that_it_would_take(opened):
     shut = f"{CODE} = {{ roles = [], edits = [], approvers = ['legal'] }}\n"
-    sam = opened(shut + "actions.edit_object = { roles = ['staff'], edits = ['Note'], approvers = [] }")
+    sam = opened(
+        shut + "actions.edit_object = { roles = ['staff'], edits = ['Note'], approvers = [] }"
+    )
     assert sam.submit(EDIT).status == "applied"
 
 
