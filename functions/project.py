@@ -76,6 +76,7 @@ class Project:
         view = access.view(whole.schema) if user else None
         self.folder = runtime.folder
         self.runtime = runtime
+        self.rules = rules
         self.store = runtime.store.as_user(user)
         self.catalog = whole.narrowed(view, rules.withheld(), rights_in(whole.schema, access))
         outdated = runtime.outdated_proposals

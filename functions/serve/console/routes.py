@@ -4,18 +4,23 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from functions.serve.console import (
+    actions,
     conflicts,
     file_changes,
     files,
     history,
+    object_changes,
     objects,
     proposals,
     sign_in,
     tables,
 )
+from functions.serve.console.forms import previews
 
 
 def install(app: FastAPI) -> None:
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
     for module in (sign_in, proposals, conflicts, history, tables, objects, files, file_changes):
+        app.include_router(module.router, include_in_schema=False)
+    for module in (actions, object_changes, previews):
         app.include_router(module.router, include_in_schema=False)

@@ -121,6 +121,7 @@ _templates.filters |= {
     "in_order": in_order,
     "verdict": verdict,
     "key_text": as_text,
+    "verbatim": formatting.verbatim,
     "python": formatting.as_python,
     "json": partial(json.dumps, indent=2, ensure_ascii=False),
 }
