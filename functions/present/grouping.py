@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 
 from functions.present.cards import Card
 from functions.present.likeness import likeness_of
+from functions.present.outliers import faults
 from functions.present.outliers.changes import examine
 from functions.present.outliers.rarity import HANDFUL, most_rare
 from functions.present.outliers.series import Findings, Reason
 from functions.present.overview import Likeness
 from ontology.errors import counted
 
+MOST_UNGROUPED = 12
+"""Up to this many changes are shown in the plan's own order."""
 _MOST_USUAL_GROUPS = 12
 """Of one kind and type. The changes of any more are put together."""
 _MOST_REASONS = 4
@@ -66,9 +69,11 @@ def _cohort_groups(cards: list[Card], total: int) -> Iterator[Group]:
     """Group changes of one kind and type, out of a review's `total`."""
     findings = examine(cards)
     reasons = defaultdict(list)
-    for (position, _, _), reason in findings.reasons.items():
+    found = sorted(findings.reasons.items(), key=lambda each: each[1].fault in faults.EVERYDAY)
+    for (position, _, _), reason in found:
         reasons[position].append(reason)
-    if len(cards) <= (most_rare(total) if cards[0].kind == "delete" else HANDFUL) < total / 4:
+    most = most_rare(total) if cards[0].kind == "delete" else HANDFUL
+    if total > MOST_UNGROUPED and len(cards) <= most:
         for card in cards:
             reasons[card.position].append(_rare_kind(cards, total))
     usual = []
@@ -77,7 +82,7 @@ def _cohort_groups(cards: list[Card], total: int) -> Iterator[Group]:
     for part in usual:
         if len(part) <= HANDFUL < len(cards) / 2 and part[0].diffs:
             words = "its file changes in a way that hardly any other does"
-            reasons |= {card.position: [Reason("", "a different change", words)] for card in part}
+            reasons |= {card.position: [Reason("", faults.OTHER_CHANGE, words)] for card in part}
         else:
             yield Group(part, *likeness_of(part, findings), findings)
     odd = [card for card in cards if card.position in reasons]
@@ -89,7 +94,7 @@ def _rare_kind(cards: list[Card], total: int) -> Reason:
     verb, name = _PARTICIPLES[cards[0].kind], cards[0].change.type
     which = f"the only {name} that is" if len(cards) == 1 else f"one of only {len(cards):,} {name}"
     words = f"{which} {verb}, among {counted(total, 'change')}"
-    return Reason("", "a rare kind of change", words)
+    return Reason("", faults.RARE_KIND, words)
 
 
 def _odd_group(cards: list[Card], reasons: Mapping[int, list[Reason]], findings: Findings) -> Group:

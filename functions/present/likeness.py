@@ -1,10 +1,11 @@
 """Says what a group of usual changes share, and says so if their values merely vary."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from functions.present.cards import Card, Row
 from functions.present.outliers.quantities import range_words
+from functions.present.outliers.rarity import HANDFUL
 from functions.present.outliers.series import Findings, Manner
 from functions.present.overview import Likeness
 from functions.present.values import glimpse
@@ -48,7 +49,8 @@ def _range(name: str, cards: Sequence[Card], findings: Findings) -> str | None:
     for measure in findings.measures:
         if measure.name == name:
             values = [value for pair, value in measure.points if pair.card in positions]
-            return range_words(values, measure.words_for) if values else None
+            start = "by" if measure.is_of_change else "from" if len(set(values)) > 1 else "at"
+            return f"{start} {range_words(values, measure.words_for)}" if values else None
     return None
 
 
@@ -63,15 +65,29 @@ def _manner(name: str, cards: Sequence[Card], findings: Findings) -> Manner:
         return manner
     first = _row(cards[0], name)
     if not first.is_file and all(_sides(card, name) == _sides(cards[0], name) for card in cards):
-        return Manner("place", f"changed from {glimpse(first.before)} to {glimpse(first.after)}")
+        start = "set" if first.before is None else f"changed from {glimpse(first.before)}"
+        return Manner(
+            "place", f"{start} to {'empty' if first.after is None else glimpse(first.after)}"
+        )
     if manner:
         return manner
     if all(_sides(card, name)[1] is None for card in cards):
         return Manner("rule", "emptied")
     if all(_row(card, name).effect == first.effect for card in cards):
         return Manner("effect", "changed in the same way")
-    between = _range(name, cards, findings)
-    return Manner("shape", f"varies: {between}" if between else "varies")
+    return Manner("shape", ", ".join(["varies", *_variation(name, cards, findings)]))
+
+
+def _variation(name: str, cards: Sequence[Card], findings: Findings) -> Iterator[str]:
+    """Yield what can be said of a property that varies: its range, and what its parts share."""
+    if between := _range(name, cards, findings):
+        yield between
+    positions = {card.position for card in cards}
+    inner = [x.words for x in findings.inner_manners if x.property == name and x.cards >= positions]
+    if inner:
+        yield f"with {listing(inner, HANDFUL)}"
+    if any(diff.more_changes for card in cards for diff in (card.diffs or {}).values()):
+        yield "and only the first changes of a long list were checked for odd ones"
 
 
 def _sides(card: Card, name: str) -> tuple[object, object]:

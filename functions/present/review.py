@@ -10,7 +10,7 @@ from typing import Self
 
 from functions.present.cards import Card
 from functions.present.digests import digest_of
-from functions.present.grouping import Group, groups_of
+from functions.present.grouping import MOST_UNGROUPED, Group, groups_of
 from functions.present.outliers.rarity import FEWEST_COMPARED, HANDFUL
 from functions.present.outliers.series import Reason
 from functions.present.overview import Example, GroupOverview, Overview
@@ -20,7 +20,6 @@ from ontology.history.entries import Entry
 from ontology.media import Media
 from ontology.plan import Change, FileDiff, Target
 
-_MOST_UNGROUPED = 12
 _MOST_GROUPS_SHOWN = 40
 _MOST_ODD_SHOWN = 60
 
@@ -50,7 +49,7 @@ class Review:
     @property
     def is_large(self) -> bool:
         """Whether the changes are shown in groups. A few are shown in the plan's own order."""
-        return len(self.cards) > _MOST_UNGROUPED
+        return len(self.cards) > MOST_UNGROUPED
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -60,8 +59,6 @@ class Review:
     @cached_property
     def reasons(self) -> dict[int, list[Reason]]:
         """Why each odd change is odd, by its position, in the order of the groups."""
-        if len(self.cards) < FEWEST_COMPARED and not any(card.diffs for card in self.cards):
-            return {}
         return {at: why for group in self.groups for at, why in group.reasons.items()}
 
     @cached_property

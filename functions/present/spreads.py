@@ -63,7 +63,8 @@ def _spread(measure: Measure, usual: list[float], odd: list[float], *, is_rule: 
     if _LABEL_COLUMNS <= column(middle) < _COLUMNS - _LABEL_COLUMNS:
         marks.insert(1, middle)
     labels = [(column(each), measure.words_for(each)) for each in marks]
-    return Spread(measure.title, counts(usual), counts(odd), labels, _words(measure, usual, odd))
+    title = f"{'Change in' if measure.is_of_change else 'Values of'} {measure.name}"
+    return Spread(title, counts(usual), counts(odd), labels, _words(measure, usual, odd))
 
 
 def _words(measure: Measure, usual: list[float], odd: list[float]) -> str:

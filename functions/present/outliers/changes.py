@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from functions.present.cards import Card
+from functions.present.outliers import faults
 from functions.present.outliers.files import check_files
-from functions.present.outliers.rarity import FEWEST_COMPARED
+from functions.present.outliers.rarity import FEWEST_COMPARED, HANDFUL, most_rare
 from functions.present.outliers.relations import check_relations
 from functions.present.outliers.series import Findings, Pair, Series
 from functions.present.outliers.values import check_deleted, check_presence, check_values
@@ -20,7 +21,9 @@ def examine(cards: Sequence[Card]) -> Findings:
     everyone = [Pair(card.position, None, None) for card in cards]
     for series in properties:
         if change.is_link:
-            series.flag_rare("a rare link", lambda pair: repr(pair.after), "linked to {}".format)
+            series.flag_rare(
+                faults.RARE_VALUE, lambda pair: repr(pair.after), "linked to {}".format
+            )
         elif change.kind == "delete":
             check_deleted(series)
         else:
@@ -31,7 +34,27 @@ def examine(cards: Sequence[Card]) -> Findings:
         check_relations(properties)
         for name, pairs in _files_by_property(cards):
             check_files(Series(name, pairs, findings))
+    _drop_everyday_faults(findings, len(cards))
     return findings
+
+
+def _drop_everyday_faults(findings: Findings, total: int) -> None:
+    """If everyday faults mark many changes, drop the commonest, so that the rest are noticed."""
+    cards_by_fault = defaultdict(set)
+    for (card, name, _), reason in findings.reasons.items():
+        if reason.fault in faults.EVERYDAY:
+            cards_by_fault[name, reason.fault].add(card)
+    kept, marked = set(), set()
+    for fault, cards in sorted(cards_by_fault.items(), key=lambda each: len(each[1])):
+        if len(cards) <= HANDFUL or len(marked) + len(cards - marked) <= most_rare(total):
+            kept.add(fault)
+            marked |= cards
+    dropped = cards_by_fault.keys() - kept
+    findings.reasons = {
+        at: reason
+        for at, reason in findings.reasons.items()
+        if (reason.property, reason.fault) not in dropped
+    }
 
 
 def _pairs_by_property(cards: Sequence[Card]) -> Iterator[tuple[str, list[Pair]]]:

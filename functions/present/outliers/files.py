@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 
 from functions.present.cards import Row
 from functions.present.inside_files import ShownPassage
+from functions.present.outliers import faults
 from functions.present.outliers.figures import as_figure, without_figures
 from functions.present.outliers.manners import Comparison, check_manners, replacement_words
 from functions.present.outliers.rarity import FEWEST_COMPARED, rare_values, repeated_values
@@ -16,7 +17,6 @@ from ontology.errors import counted
 
 _CELL = re.compile(r"(.+![A-Z]{1,3})\d+")
 _CONTENT = ("text", "value")
-_DIFFERENT = "a different change"
 
 
 def check_files(series: Series) -> None:
@@ -29,7 +29,7 @@ def check_files(series: Series) -> None:
     series = series.where(lambda pair: pair.card not in odd)
     compared = series.where(lambda pair: pair.after.inside and not pair.after.inside.diff.is_new)
     compared.flag_rare(
-        _DIFFERENT, lambda pair: pair.after.inside.total - _results(pair), _in_places
+        faults.OTHER_CHANGE, lambda pair: pair.after.inside.total - _results(pair), _in_places
     )
     for words, trait_of in _TRAITS.items():
         _flag_rare(compared, words, trait_of)
@@ -97,7 +97,7 @@ def _flag_rare(series: Series, words: str, trait_of: Callable[[Row], Hashable]) 
     rare = rare_values(traits)
     for pair, trait in zip(series.pairs, traits, strict=True):
         if trait in rare:
-            series.flag(pair, _DIFFERENT, f"{words} differently from the others'")
+            series.flag(pair, faults.OTHER_CHANGE, f"{words} differently from the others'")
 
 
 def _check_bytes(series: Series) -> None:
@@ -109,10 +109,10 @@ def _check_bytes(series: Series) -> None:
     for pair, file, size in zip(series.pairs, files, sizes, strict=True):
         if size in far and max(size / usual, usual / size) >= 2:
             words = f"{counted(file.size_bytes, 'byte')}, where most have about {usual - 1:,}"
-            series.flag(pair, "a file of another size", words)
+            series.flag(pair, faults.OTHER_SIZE, words)
         if file.sha256 in copies:
             words = f"{copies[file.sha256]:,} have this very file, where the others differ"
-            series.flag(pair, "a repeated value", words)
+            series.flag(pair, faults.REPEATED_VALUE, words)
 
 
 def _renaming(row: Row) -> Hashable:

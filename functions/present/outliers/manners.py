@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
+from functions.present.outliers import faults
 from functions.present.outliers.rarity import HANDFUL, are_exceptions, most_rare, sample_of
 from functions.present.outliers.series import Manner, Pair, Series
 from functions.present.overview import Likeness
 from functions.present.values import glimpse
 from functions.present.word_diff import Span, context_words, word_spans
-from ontology.errors import listing
+from ontology.errors import counted, listing
 from ontology.values import to_wire
 
 
@@ -64,7 +65,7 @@ def _flag_exceptions(series: Series, comparison: Comparison, classes: list[list[
         if (pair.card, pair.place) not in common:
             own = comparison.words_for(pair)
             words = f"{own}, where the others are {listing(usual, HANDFUL, ' or ')}"
-            series.flag(pair, "a different change", words if own not in usual else _UNLIKE)
+            series.flag(pair, faults.OTHER_CHANGE, words if own not in usual else _UNLIKE)
 
 
 def hashable(value: object) -> Hashable:
@@ -89,7 +90,7 @@ def replacement_words(spans: Sequence[Span]) -> str:
         else f"by {'adding' if new else 'removing'} {glimpse(new or old)}"
         for old, new in spans[:2]
     ]
-    more = f" and in {len(spans) - 2:,} more ways" if spans[2:] else ""
+    more = f" and in {counted(len(spans) - 2, 'more way')}" if spans[2:] else ""
     return f"changed {' and '.join(phrases)}{more}"
 
 
@@ -109,8 +110,19 @@ def _list_edit_words(pair: Pair) -> str:
     return f"changed by {' and '.join(phrases)}" if phrases else "reordered"
 
 
+def _form_only(pair: Pair) -> Hashable:
+    """Return None if an edit keeps every letter and digit, and else a key that no other has."""
+    old, new = ("".join(filter(str.isalnum, f"{x}".casefold())) for x in (pair.before, pair.after))
+    return None if old == new else (pair.card, pair.place)
+
+
+def _form_words(pair: Pair) -> str:
+    return "reworded" if _form_only(pair) else "changed only in case, spacing or punctuation"
+
+
 _UNLIKE = "not changed in the same way, or not in the same place, as in the others"
 NEW_VALUE = Comparison("rule", lambda x: hashable(x.after), lambda x: f"set to {glimpse(x.after)}")
+FORM_ONLY = Comparison("rule", _form_only, _form_words)
 LIST_EDIT = Comparison("effect", _list_edit, _list_edit_words)
 REPLACEMENT = Comparison(
     "effect", lambda x: frozenset(_replacements(x)), lambda x: replacement_words(_replacements(x))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import inf, log
 from statistics import median
 
+from functions.present.outliers import faults
 from functions.present.outliers.quantities import NUMBER, Quantity, quantity_of, range_words
 from functions.present.outliers.rarity import (
     FEWEST_COMPARED,
@@ -24,10 +25,12 @@ from functions.present.outliers.rules import (
     value_view,
 )
 from functions.present.outliers.series import Manner, Measure, Pair, Series
-from functions.present.outliers.tails import far_values, has_rare_negatives, spread_of
-
-_OTHER_CHANGE = "a different change"
-_FAR_VALUE = "a far-off value"
+from functions.present.outliers.tails import (
+    far_values,
+    has_rare_negatives,
+    off_the_scale,
+    spread_of,
+)
 
 
 def check_quantities(series: Series, quantity: Quantity) -> None:
@@ -48,10 +51,8 @@ def check_quantities(series: Series, quantity: Quantity) -> None:
     if quantity is NUMBER:
         _check_negatives(series)
     points = [(pair, value) for pair in pairs if (value := _measured(view, pair)) is not None]
-    title = f"{'Change in' if view.is_of_change else 'Values of'} {series.name}"
-    series.findings.measures.append(
-        Measure(title, series.name, series.property, points, view.words_for)
-    )
+    measure = Measure(series.name, series.property, view.is_of_change, points, view.words_for)
+    series.findings.measures.append(measure)
 
 
 def _measured(view: View, pair: Pair) -> float | None:
@@ -82,16 +83,11 @@ def _flag_exceptions(
     usual = median(x for x in map(view.of, sample_of(series.pairs)) if x is not None)
     for pair in exceptions:
         value = view.of(pair)
-        words = _change_words(pair, view, quantity)
+        old, new = quantity.value_words(pair.before), quantity.value_words(pair.after)
+        is_plain = value is not None and rules[0].brief != rules[0].words
+        words = view.words_for(value or 0) if is_plain else f"from {old} to {new}"
         distance = inf if value is None else abs(value - usual)
-        series.flag(pair, _OTHER_CHANGE, f"{words}, where the others are {others}", distance)
-
-
-def _change_words(pair: Pair, view: View, quantity: Quantity) -> str:
-    value = view.of(pair)
-    return (
-        f"from 0 to {quantity.value_words(pair.after)}" if value is None else view.words_for(value)
-    )
+        series.flag(pair, faults.OTHER_CHANGE, f"{words}, where the others are {others}", distance)
 
 
 def _steadiest_view(pairs: Sequence[Pair], quantity: Quantity) -> View:
@@ -151,6 +147,8 @@ def _check_values(series: Series, quantity: Quantity, suspects: Sequence[Pair]) 
             far = set(values) - {0}
     else:
         far = far_values(values)
+    if quantity is NUMBER:
+        far |= off_the_scale(values)
     _flag_far(series, value_view(quantity), far, suspects, quantity.least_difference)
     if quantity is NUMBER:
         _check_repeats(series, quantity, suspects)
@@ -164,7 +162,7 @@ def _flag_far(
     if not (far and usual):
         return
     low, high, others = min(usual), max(usual), range_words(usual, view.words_for)
-    fault = _OTHER_CHANGE if view.is_of_change else _FAR_VALUE
+    fault = faults.OTHER_CHANGE if view.is_of_change else faults.FAR_VALUE
     for pair in suspects:
         if (value := view.of(pair)) is not None and value in far:
             distance = min(abs(value - low), abs(value - high))
@@ -185,7 +183,7 @@ def _check_zeros(series: Series, suspects: Sequence[Pair]) -> None:
     ):
         for pair in suspects:
             if pair.after == 0:
-                series.flag(pair, _FAR_VALUE, "becomes 0, where the others stay above it")
+                series.flag(pair, faults.FAR_VALUE, "becomes 0, where the others stay above it")
 
 
 def _check_negatives(series: Series) -> None:
@@ -194,7 +192,9 @@ def _check_negatives(series: Series) -> None:
     none_was = all(pair.before is not None and pair.before >= 0 for pair in series.pairs)
     if none_was and are_exceptions(len(negative), [len(series.pairs) - len(negative)]):
         for pair in negative:
-            series.flag(pair, _FAR_VALUE, "becomes negative, where the others do not", -pair.after)
+            series.flag(
+                pair, faults.FAR_VALUE, "becomes negative, where the others do not", -pair.after
+            )
 
 
 def _check_repeats(series: Series, quantity: Quantity, suspects: Sequence[Pair]) -> None:
@@ -202,4 +202,4 @@ def _check_repeats(series: Series, quantity: Quantity, suspects: Sequence[Pair])
     for pair in suspects:
         if pair.after and pair.after in repeated:
             words = f"{repeated[pair.after]:,} have {quantity.value_words(pair.after)}"
-            series.flag(pair, "a repeated value", f"{words}, where the others differ")
+            series.flag(pair, faults.REPEATED_VALUE, f"{words}, where the others differ")

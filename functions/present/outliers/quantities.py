@@ -38,7 +38,11 @@ def number_words(number: float) -> str:
 def percent_words(ratio: float) -> str:
     """Return the ratio of a new value to an old one as a change, such as "+5%"."""
     percent = (ratio - 1) * 100
-    size = float(f"{abs(percent):.3g}") if abs(percent) < 99 else round(abs(percent), 1 if abs(percent) < 100 else 0)
+    size = (
+        float(f"{abs(percent):.3g}")
+        if abs(percent) < 99
+        else round(abs(percent), 1 if abs(percent) < 100 else 0)
+    )
     return f"{'-' if percent < 0 else '+'}{number_words(size)}%"
 
 
@@ -51,7 +55,7 @@ def range_words(values: Iterable[float], words_for: Callable[[float], str]) -> s
 
 def _duration_words(days: float) -> str:
     for noun, per_day in _SPANS.items():
-        if (count := round(days * per_day, 2)) >= 1:
+        if (count := round(float(days * per_day), 2)) >= 1:
             return counted(int(count), noun) if count.is_integer() else f"{count:,} {noun}s"
     return "under a second" if days else "0 days"
 

@@ -42,7 +42,9 @@ def rare_values(values: Iterable[Value]) -> set[Value]:
             break
         rest -= count
         common_counts.append(count)
-        if rest <= count and are_exceptions(rest, common_counts):
+        next_count = ranked[index + 1][1] if rest else 0
+        are_strays = rest <= most_rare(total) and count >= _LEAD * max(next_count, 2)
+        if rest <= count and (are_strays or are_exceptions(rest, common_counts)):
             return {value for value, _ in ranked[index + 1 :]}
     return set()
 

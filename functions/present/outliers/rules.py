@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from math import floor, log10
-from statistics import median
+from statistics import median, median_low
 from typing import NamedTuple
 
 from functions.present.outliers.quantities import DATE, NUMBER, Quantity, percent_words
@@ -108,9 +108,9 @@ def _error(pair: Pair) -> float:
 
 
 def _fixed(pairs: Sequence[Pair], quantity: Quantity) -> Rule:
-    value = commonest(pair.after for pair in pairs)
-    near = quantity.least_difference
-    is_exact = all(pair.after == value or abs(pair.after - value) > near for pair in pairs)
+    values, near = [pair.after for pair in pairs], quantity.least_difference
+    value = median_low(values) if near else commonest(values)
+    is_exact = all(each == value or abs(each - value) > near for each in values)
     words = f"{'' if is_exact else 'about '}{quantity.value_words(value)}"
     view = value_view(quantity)
     return Rule(f"set to {words}", words, view, lambda pair: abs(pair.after - value) <= near)

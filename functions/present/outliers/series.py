@@ -28,7 +28,7 @@ class Reason(NamedTuple):
     property: str
     """The property that is odd, or "" if the change as a whole is."""
     fault: str
-    """What it shares with other odd changes, as in "a far-off value"."""
+    """What it shares with other odd changes, as in faults.FAR_VALUE."""
     words: str
     """What is odd, as in "price: +70%, where the others are +5%"."""
     distance: float = 0
@@ -45,13 +45,23 @@ class Manner(NamedTuple):
     """Tells apart manners whose words are the same."""
 
 
+class InnerManner(NamedTuple):
+    """A way in which one part of a property changes, such as a file's cell or a struct's field."""
+
+    property: str
+    words: str
+    """As in "Fees!B2 up 5%"."""
+    cards: set[int]
+
+
 class Measure(NamedTuple):
     """The numbers by which a series was judged."""
 
-    title: str
     name: str
     """The series' name."""
     property: str
+    is_of_change: bool
+    """Whether the numbers are differences or ratios, and not the new values."""
     points: list[tuple[Pair, float]]
     words_for: Callable[[float], str]
 
@@ -64,6 +74,7 @@ class Findings:
     """The first reason that was found for each card, property and place."""
     manners: dict[tuple[int, str], Manner] = field(default_factory=dict)
     """How each card's property changes, if many others' change likewise."""
+    inner_manners: list[InnerManner] = field(default_factory=list)
     measures: list[Measure] = field(default_factory=list)
 
     def is_odd(self, property: str, pair: Pair) -> bool:
@@ -107,12 +118,17 @@ class Series:
             return
         common = set(traits) - rare
         usual = words_for(commonest(traits))
-        others = f"the others are {usual}" if len(common) == 1 else "hardly any other is"
+        others = f"where the others are {usual}" if len(common) == 1 else "unlike nearly all others"
         for pair, trait in zip(self.pairs, traits, strict=True):
             if trait in rare:
-                self.flag(pair, fault, f"{words_for(trait)}, where {others}")
+                self.flag(pair, fault, f"{words_for(trait)}, {others}")
 
     def note(self, pairs: Iterable[Pair], manner: Manner) -> None:
         """Record that these pairs change in one manner."""
-        if not self.part:
+        if self.part:
+            inner = InnerManner(
+                self.property, f"{self.part} {manner.words}", {x.card for x in pairs}
+            )
+            self.findings.inner_manners.append(inner)
+        else:
             self.findings.manners.update(((x.card, self.property), manner) for x in pairs)

@@ -5,6 +5,7 @@ scales used here, that holds for uniform, normal, log-normal and Pareto numbers.
 """
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 from math import asinh, inf, log, sqrt
@@ -46,6 +47,21 @@ def far_values(values: Sequence[float], *, are_amounts: bool = False) -> set[flo
         far.update(ordered[start : start + _count_above([-each for each in reversed(cluster)])])
         far.update(ordered[end - _count_above(cluster) : end])
     return far
+
+
+def off_the_scale(values: Sequence[float]) -> set[float]:
+    """Return the values that are well outside a short scale, such as ratings from 1 to 5."""
+    counts = Counter(values)
+    steps = sorted(each for each, count in counts.items() if count * 20 > max(len(values), 40))
+    if len(steps) < 3:
+        return set()
+    reach = 2 * max(high - low for low, high in pairwise(steps))
+    off = {each for each in counts if not steps[0] - reach < each < steps[-1] + reach}
+    near = counts.keys() - off - set(steps)
+    # A tail that thins out has values just past the common ones, and a scale has next to none.
+    is_scale = sum(counts[each] for each in near) * 25 <= len(values)
+    is_rare = sum(counts[each] for each in off) <= most_rare(len(values))
+    return off if is_scale and is_rare else set()
 
 
 def has_rare_negatives(values: Sequence[float]) -> bool:

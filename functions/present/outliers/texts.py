@@ -6,6 +6,7 @@ from collections.abc import Callable
 from itertools import islice
 from statistics import median
 
+from functions.present.outliers import faults
 from functions.present.outliers.quantities import range_words
 from functions.present.outliers.rarity import (
     HANDFUL,
@@ -25,8 +26,6 @@ from ontology.errors import counted
 _LONGEST_COMPARED = 2000
 _LENGTH_FACTOR = 2
 """A text is odd for its length only if that is this many times longer or shorter than is usual."""
-_OTHER_FORM = "a text of another form"
-_CUT = "a text that looks cut off"
 _FEATURES: dict[str, Callable[[str], object]] = {
     "has no letters": lambda text: not any(map(str.isalpha, text)),
     "has letters": lambda text: any(map(str.isalpha, text)),
@@ -92,7 +91,7 @@ def _check_survival(series: Series) -> bool:
         for pair in odd:
             if (share := _survival(pair)) in far or usual >= 0.9:
                 words = f"keeps {share:.0%} of the old text, where most keep {usual:.0%}"
-                series.flag(pair, "a different change", words, abs(share - usual))
+                series.flag(pair, faults.OTHER_CHANGE, words, abs(share - usual))
     return usual >= 0.6
 
 
@@ -114,7 +113,7 @@ def _check_repeats(series: Series) -> None:
         count = repeated.get(pair.after, 0)
         if count > (earlier[pair.before] if isinstance(pair.before, str) else 0):
             words = f"{count:,} have {glimpse(pair.after)}, where the others differ"
-            series.flag(pair, "a repeated value", words)
+            series.flag(pair, faults.REPEATED_VALUE, words)
 
 
 def _check_cuts(series: Series) -> None:
@@ -123,7 +122,7 @@ def _check_cuts(series: Series) -> None:
     if are_exceptions(len(cut), [len(series.pairs) - len(cut)]):
         for pair in cut:
             words = f"only the first {counted(len(pair.after), 'character')} of the old text"
-            series.flag(pair, _CUT, f"{words}, unlike the others")
+            series.flag(pair, faults.CUT_TEXT, f"{words}, unlike the others")
     lengths = Counter(map(len, {pair.after for pair in series.pairs}))
     limit = max(lengths)
     nearby = sum(lengths[limit - step] for step in range(1, 6))
@@ -132,7 +131,7 @@ def _check_cuts(series: Series) -> None:
         for pair in series.pairs:
             if len(pair.after) == limit:
                 words = f"one of {lengths[limit]:,} that stop at exactly {limit:,} characters"
-                series.flag(pair, _CUT, words)
+                series.flag(pair, faults.CUT_TEXT, words)
 
 
 def _is_start_of_old(pair: Pair) -> bool:
@@ -148,7 +147,7 @@ def _check_codes(series: Series) -> None:
     if digits < 0.3 * median(map(len, sample)) and not is_short_code:
         return
     # Short serial numbers get longer as they count up, so their lengths say little.
-    is_fixed = digits >= 7 or is_short_code or any(re.search(r"(?<!\d)0\d", x) for x in sample)
+    is_fixed = digits >= 7 or is_short_code or any(re.search(r"(?<![\d.,])0\d", x) for x in sample)
     for trait_of in (_pattern, len) if is_fixed else (_pattern,):
         usual = series.where()
         traits = [trait_of(pair.after) for pair in usual.pairs]
@@ -158,12 +157,12 @@ def _check_codes(series: Series) -> None:
             model = glimpse(usual.pairs[traits.index(common)].after)
             for pair in odd:
                 words = f"{glimpse(pair.after)}, where the others look like {model}"
-                series.flag(pair, _OTHER_FORM, words)
+                series.flag(pair, faults.OTHER_FORM, words)
 
 
 def _pattern(text: str) -> str:
     """Return the text with "a" for each run of words, and "9" for each run of digits."""
-    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+(?: [^\W\d]+)*", "a", text[:100]))
+    return re.sub(r"\d+(?:,\d{3})*", "9", re.sub(r"[^\W\d]+(?: [^\W\d]+)*", "a", text[:100]))
 
 
 def _check_features(series: Series) -> None:
@@ -174,7 +173,7 @@ def _check_features(series: Series) -> None:
             odd = [*islice((pair for pair in series.pairs if has(pair.after)), most + 1)]
             if len(odd) <= most:
                 for pair in _newly(series, odd, has):
-                    series.flag(pair, _OTHER_FORM, f"{words}, unlike the others")
+                    series.flag(pair, faults.OTHER_FORM, f"{words}, unlike the others")
 
 
 def _newly(series: Series, odd: list[Pair], has: Callable[[str], object]) -> list[Pair]:
@@ -196,7 +195,7 @@ def _check_growth(series: Series) -> None:
     for pair, ratio, growth in zip(series.pairs, ratios, growths, strict=True):
         if ratio in far_ratios and growth in far_growths and abs(growth - usual) >= 10:
             words = f"{growth:+,} characters, where most are {round(usual):+,}"
-            series.flag(pair, "a text of another length", words, abs(growth - usual))
+            series.flag(pair, faults.OTHER_LENGTH, words, abs(growth - usual))
 
 
 def _check_lengths(series: Series) -> None:
@@ -210,4 +209,4 @@ def _check_lengths(series: Series) -> None:
             factor = max(length / middle, middle / length)
             if factor >= _LENGTH_FACTOR:
                 words = f"{counted(length, 'character')}, where the others have {others}"
-                series.flag(pair, "a text of another length", words, factor)
+                series.flag(pair, faults.OTHER_LENGTH, words, factor)

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from functions.present.outliers import manners
+from functions.present.outliers import faults, manners
 from functions.present.outliers.figures import changed_figures, without_figures
 from functions.present.outliers.manners import check_manners, hashable
 from functions.present.outliers.numbers import check_quantities
@@ -27,7 +27,7 @@ from functions.present.values import glimpse
 from ontology.media import Media
 
 _EMPTY, _NO_NUMBER, _TEXT = "empty", "not a number", "text"
-_LIST, _STRUCT, _CHOICE, FILE = "a list", "a record", "a choice", "a file"
+_LIST, _STRUCT, _CHOICE, FILE = "a list", "a record", "one of a few choices", "a file"
 _QUANTITIES = {"a number": NUMBER, "a date": DATE, "a time": TIMESTAMP}
 _QUANTITY_KINDS = {quantity: kind for kind, quantity in _QUANTITIES.items()}
 _IDENTIFIER = re.compile(r"(?:^|_)(?:id|key|code|no|number|zip)$|[a-z]I[dD]$")
@@ -52,7 +52,7 @@ def check_values(series: Series, *, is_edit: bool, depth: int = 0) -> None:
 
 def check_deleted(series: Series) -> None:
     """Check the values of deleted objects. Their texts are no one's work, so only choices count."""
-    series.flag_rare("a rare value", lambda pair: kind_of(pair.after))
+    series.flag_rare(faults.RARE_VALUE, lambda pair: kind_of(pair.after))
     series = series.where(lambda pair: pair.after is not None)
     if len(series.pairs) < FEWEST_COMPARED:
         return
@@ -91,7 +91,8 @@ def _check_kinds(series: Series, kinds: list[str], is_edit: bool) -> None:
     for pair, kind in zip(series.pairs, kinds, strict=True):
         if kind in odd and kind != usual:
             words = kind if kind in (_EMPTY, _NO_NUMBER) else f"{kind} ({glimpse(pair.after)})"
-            fault = "a missing value" if kind == _EMPTY else "another kind of value"
+            absence = faults.EMPTIED if is_edit else faults.MISSING_VALUE
+            fault = absence if kind == _EMPTY else faults.OTHER_KIND
             series.flag(pair, fault, f"{words}, where {others}")
 
 
@@ -115,7 +116,9 @@ def _check_one_kind(series: Series, kind: str, is_edit: bool, depth: int) -> Non
 
 def _check_choices(series: Series) -> None:
     shown = {hashable(pair.after): pair.after for pair in series.pairs}
-    series.flag_rare("a rare value", lambda x: hashable(x.after), lambda key: glimpse(shown[key]))
+    series.flag_rare(
+        faults.RARE_VALUE, lambda x: hashable(x.after), lambda key: glimpse(shown[key])
+    )
 
 
 def _check_text(series: Series, is_edit: bool, depth: int) -> None:
@@ -125,25 +128,25 @@ def _check_text(series: Series, is_edit: bool, depth: int) -> None:
             if len(figures) * 2 > len(series.pairs):
                 part = series.of_part(f"a figure in {series.name}", figures)
                 check_values(part, is_edit=True, depth=depth + 1)
-        same = [manners.NEW_VALUE, manners.PLACED_REPLACEMENT, manners.REPLACEMENT]
+        same = [
+            manners.NEW_VALUE,
+            manners.PLACED_REPLACEMENT,
+            manners.REPLACEMENT,
+            manners.FORM_ONLY,
+        ]
         check_manners(series.where(), same)
-        _check_extent(series.where(lambda pair: isinstance(pair.before, str)))
+        _check_rewording(series.where(lambda pair: isinstance(pair.before, str)))
     _check_choices(series.where())
     check_texts(series.where())
 
 
-def _check_extent(series: Series) -> None:
-    """Where nearly all edits change only figures, or only the form, flag those that do more."""
-    for what, essence in (("figures", without_figures), ("case and punctuation", _letters)):
-        odd = [pair for pair in series.pairs if essence(pair.before) != essence(pair.after)]
-        if are_exceptions(len(odd), [len(series.pairs) - len(odd)]):
-            for pair in odd:
-                words = f"its words change, where the others change only in {what}"
-                series.flag(pair, "a different change", words)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
+def _check_rewording(series: Series) -> None:
+    """Where nearly all edits change only figures, flag those that change words too."""
+    odd = [x for x in series.pairs if without_figures(x.before) != without_figures(x.after)]
+    if are_exceptions(len(odd), [len(series.pairs) - len(odd)]):
+        for pair in odd:
+            words = "its words change, where only figures do in the others"
+            series.flag(pair, faults.OTHER_CHANGE, words)
 
 
 def _check_old_values(series: Series) -> None:
@@ -152,13 +155,13 @@ def _check_old_values(series: Series) -> None:
     if are_exceptions(len(filled), [len(series.pairs) - len(filled)]):
         for pair in filled:
             words = f"replaces {glimpse(pair.before)}, where the others were empty"
-            series.flag(pair, "a rare old value", words)
+            series.flag(pair, faults.RARE_OLD_VALUE, words)
     choices = [pair for pair in filled if kind_of(pair.before) in (_TEXT, _CHOICE)]
     rare = rare_values(hashable(pair.before) for pair in choices)
     for pair in choices:
         if hashable(pair.before) in rare:
             words = f"was {glimpse(pair.before)}, which hardly any other was"
-            series.flag(pair, "a rare old value", words)
+            series.flag(pair, faults.RARE_OLD_VALUE, words)
 
 
 def _check_fields(series: Series, is_edit: bool, depth: int) -> None:
@@ -181,14 +184,14 @@ def check_presence(series: Series, among: list[Pair], verb: str) -> None:
     if len(series.pairs) <= most_rare(len(among)):
         others = f"{len(among) - len(series.pairs):,} others"
         for pair in series.pairs:
-            series.flag(pair, f"rarely {verb}", f"{verb}, unlike in {others}")
+            series.flag(pair, faults.RARELY_SET, f"{verb}, unlike in {others}")
     elif len(among) - len(series.pairs) <= most_rare(len(among)):
         present = {pair.card for pair in series.pairs}
         for pair in among:
             if pair.card not in present:
                 absent = pair._replace(place=series.pairs[0].place)
                 words = f"not {verb}, unlike in {len(series.pairs):,} others"
-                series.flag(absent, f"usually {verb}", words)
+                series.flag(absent, faults.RARELY_UNSET, words)
 
 
 def _fields_of(value: Any) -> Mapping[Any, Any]:

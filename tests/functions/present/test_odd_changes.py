@@ -1,0 +1,167 @@
+"""Odd changes come first with their reasons, and right changes are seldom called odd."""
+
+import random
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pydantic import TypeAdapter
+
+from benchmarks.odd_changes import fresh_kinds, tuning_kinds
+from benchmarks.odd_changes.proposals import proposal
+from benchmarks.odd_changes.scores import false_alarms, marked, recall
+from functions.present.change_table import sorted_by, table_rows
+from functions.present.overview import Overview
+from functions.present.review import Review
+from functions.present.review_text import review_lines
+from ontology import Change
+
+KINDS = {kind.name: kind for kind in (*tuning_kinds.KINDS, *fresh_kinds.KINDS)}
+PRICES = [Decimal(random.Random(n).randrange(500, 90_000)) / 100 for n in range(300)]
+DAYS = [date(2026, 1, 1) + timedelta(n * 7 % 500) for n in range(300)]
+
+
+def review_of(olds, usual, odd):
+    """Return the review of an edit of each value. `odd` gives some keys another edit."""
+    news = [odd.get(key, usual)(old) for key, old in enumerate(olds)]
+    pairs = enumerate(zip(olds, news, strict=True))
+    return Review([Change("edit", "T", key, {"p": old}, {"p": new}) for key, (old, new) in pairs])
+
+
+def times(factor):
+    return lambda old: round(old * Decimal(factor), 2)
+
+
+def reasons(review):
+    return {key: [each.words for each in why] for key, why in review.reasons.items()}
+
+
+def descriptions(review):
+    return [(len(x.cards), x.description) for x in review.groups if not x.stands_out]
+
+
+@pytest.mark.parametrize("wrong", [3, 10, 30])
+@pytest.mark.parametrize(
+    "name", ["dates +30 days", "prices +5%", "new addresses", "created prices", "replaced prices"]
+)
+def test_exactly_the_wrong_objects_stand_out_and_are_shown(name, wrong):
+    review, planted = proposal(KINDS[name], 0, 300, wrong)
+    assert marked(review) == planted
+    assert set(review.overview.positions[:wrong]) == planted
+    assert sum(line.startswith("  Odd: ") for line in review_lines(review, 100)) == wrong
+
+
+def test_most_faults_of_every_kind_are_found_and_few_right_changes_are_marked():
+    recalls = {name: recall(x, [0], 120, 3) for name, x in KINDS.items() if x.faults}
+    assert sum(recalls.values()) >= 0.95 * len(recalls)
+    assert min(recalls.values()) > 0
+    assert sum(false_alarms(kind, [0], 120)[0] for kind in KINDS.values()) <= 5
+
+
+def test_a_rule_is_seen_through_rounding_and_the_oddest_come_first():
+    review = review_of(PRICES, times("1.05"), {7: times("1.25"), 90: times("1.7")})
+    assert [*reasons(review).items()] == [
+        (90, ["p: +70%, where the others are +5%"]),
+        (7, ["p: +25%, where the others are +5%"]),
+    ]
+    assert descriptions(review) == [(298, "p up 5%")]
+
+
+def test_dates_are_measured_in_days():
+    review = review_of(DAYS, lambda x: x + timedelta(30), {4: lambda x: x - timedelta(365)})
+    assert reasons(review) == {4: ["p: -365 days, where the others are +30 days"]}
+    assert descriptions(review) == [(299, "p 30 days later")]
+
+
+def test_too_many_to_be_exceptions_are_a_group_of_their_own_which_comes_first():
+    review = review_of(PRICES, times("1.05"), dict.fromkeys(range(200, 280), times("1.5")))
+    assert descriptions(review) == [(80, "p up 50%"), (220, "p up 5%")]
+
+
+def test_values_that_merely_vary_are_not_called_alike():
+    review = review_of(range(1000, 1300), lambda old: 100 + old * 7 % 300, {})
+    assert review_lines(review, 10)[0] == "Varied: edit 300 objects of T, p varies, from 100 to 399"
+
+
+def test_a_property_that_follows_a_rule_does_not_make_one_that_varies_alike():
+    changes = [
+        Change("edit", "T", n, {"a": n, "b": None}, {"a": n + 1, "b": f"note {n}"})
+        for n in range(50)
+    ]
+    [group] = Review(changes).groups
+    assert (group.likeness, group.description) == ("shape", "a up by 1; b varies")
+
+
+def test_a_few_changes_keep_their_order_and_still_say_what_is_odd():
+    lines = review_lines(review_of(PRICES[:10], times("1.05"), {1: times("2")}))
+    assert lines[2:4] == ["edit T 1", "  Odd: p: +100%, where the others are +5%"]
+
+
+def test_what_is_shown_of_very_many_odd_ones_is_bounded_and_counted():
+    review, _ = proposal(KINDS["dates +30 days"], 0, 3000, 400)
+    overview = review.overview
+    assert overview.odd_count == 400
+    assert len(overview.positions) == 61
+    lines = review_lines(review, 100)
+    assert len(lines) < 300
+    assert any(line.startswith("... and 320 more in this group") for line in lines)
+
+
+def test_a_plot_counts_every_value_and_has_a_text_for_those_who_cannot_see_it():
+    review = review_of(DAYS, lambda x: x + timedelta(30), {4: lambda x: x + timedelta(36_500)})
+    [spread] = review.overview.groups[-1].spreads
+    assert (spread.usual[0], spread.odd[-1]) == (299, 1)
+    assert spread.description == "299 at +30 days; 1 odd, at +36,500 days"
+
+
+def test_a_reason_cannot_pose_as_another_line():
+    review = review_of([{"a\nedit T 9": 1}] * 20, lambda _: {"a\nedit T 9": 2}, {3: lambda _: {}})
+    assert review.reasons
+    assert not any("\n" in line for line in review_lines(review))
+
+
+SCALARS = [
+    st.none(),
+    st.booleans(),
+    st.integers(-3, 3),
+    st.integers(-(2**70), 2**70),
+    st.floats(),
+    st.decimals().filter(lambda number: not number.is_snan()),
+    st.dates(),
+    st.datetimes(datetime(1, 1, 2), datetime(9999, 12, 30), timezones=st.just(UTC)),
+    st.text("1 -.,ea9", max_size=12),
+    st.text(max_size=5),
+]
+VALUES = [
+    *SCALARS,
+    st.lists(st.one_of(SCALARS), max_size=3),
+    st.dictionaries(st.sampled_from("ab"), st.one_of(SCALARS)),
+]
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(
+    pools=st.sampled_from(VALUES).flatmap(lambda x: st.lists(x, min_size=1, max_size=12)),
+    strays=st.lists(st.one_of(VALUES), max_size=3),
+    kind=st.sampled_from(["edit", "create", "delete"]),
+    seed=st.integers(0, 99),
+)
+def test_any_values_can_be_reviewed_and_each_change_is_in_one_group(pools, strays, kind, seed):
+    rng = random.Random(seed)
+
+    def side():
+        return {x: rng.choice(strays if strays and rng.random() < 0.05 else pools) for x in "abc"}
+
+    size = rng.choice([9, 14, 40])
+    sides = [
+        (None if kind == "create" else side(), None if kind == "delete" else side())
+        for _ in range(size)
+    ]
+    review = Review([Change(kind, "T", key, *each) for key, each in enumerate(sides)])
+    assert sorted(card.position for x in review.groups for card in x.cards) == [*range(size)]
+    assert review_lines(review, 20)
+    assert sorted_by(table_rows(review, review.cards), "change", descending=False)
+    stored = TypeAdapter(Overview)
+    assert stored.validate_json(stored.dump_json(review.overview)) == review.overview
