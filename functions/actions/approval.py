@@ -77,7 +77,7 @@ class Approver:
                 ticket.wait_for_earlier_claims(plan)
                 receipt = submitter.commit(plan, CommitOptions(approval=approval))
         except Conflict as conflict:
-            raise _as_stale(id, self._explained(entry, plan, conflict)) from None
+            raise _as_stale(id, self._explained(entry, plan, conflict)) from conflict
         except InvalidEdits as error:
             raise (_as_incomplete(error) if left_out else error) from None
         # The submitter may have compared a file with one that the approver may not see.

@@ -10,6 +10,7 @@ from functions.present.text import headline
 from functions.serve.console.changes import Place, changes_at
 from functions.serve.console.staleness import stale_notice
 from functions.serve.console.templating import entry_url
+from functions.serve.console.ticks import decision_variables
 from functions.serve.console.undo_notices import undo_notices
 from functions.serve.console.visitor import Visitor, field
 from functions.serve.failures import status_of
@@ -61,7 +62,7 @@ def rendered_entry(
         only_reads_moved=isinstance(obstacle, ReadsMoved),
         may_reject=entry.status == "proposed" and visitor.project.approver.may_reject(entry),
         undo=undo_notices(visitor, entry),
-        **{"reason": "", "ticked": (), "needs_check": False, **variables},
+        **{**decision_variables(visitor, entry), "needs_check": False, **variables},
     )
 
 

@@ -6,6 +6,7 @@ from fastapi.staticfiles import StaticFiles
 from functions.serve.console import (
     actions,
     conflicts,
+    decisions,
     file_changes,
     files,
     history,
@@ -20,7 +21,8 @@ from functions.serve.console.forms import previews
 
 def install(app: FastAPI) -> None:
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
-    for module in (sign_in, proposals, conflicts, history, tables, objects, files, file_changes):
+    reviewing = proposals, decisions, conflicts, history, files, file_changes
+    for module in (sign_in, *reviewing, tables, objects):
         app.include_router(module.router, include_in_schema=False)
     for module in (actions, object_changes, previews):
         app.include_router(module.router, include_in_schema=False)

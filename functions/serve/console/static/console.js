@@ -1,4 +1,4 @@
-// Every page works without this. It adds local times, pages in place, and ticks that outlast paging.
+// Every page works without this. It adds local times, and pages in place.
 
 for (const time of document.querySelectorAll("time")) {
   time.title = time.textContent;
@@ -22,29 +22,4 @@ async function showPages(details) {
   } catch {
     place.textContent = "The server did not answer. Reload the page to try again.";
   }
-}
-
-const rejection = document.querySelector("#reject");
-if (rejection) rememberTicks(rejection);
-
-function rememberTicks(form) {
-  const kept = JSON.parse(sessionStorage.getItem(form.action) ?? "{}");
-  const ticked = new Set(kept.ticked);
-  const boxes = document.querySelectorAll("[name=wrong]");
-  const note = document.querySelector("#ticks");
-  const hint = note.textContent;
-  const approve = document.querySelector("#approve button");
-
-  function update() {
-    for (const box of boxes) box.checked ? ticked.add(box.value) : ticked.delete(box.value);
-    sessionStorage.setItem(form.action, JSON.stringify({ ticked: [...ticked], reason: form.reason.value }));
-    note.textContent = ticked.size ? `${ticked.size} ticked as wrong. Approving would apply those too.` : hint;
-    if (approve) approve.disabled = ticked.size > 0;
-  }
-
-  for (const box of boxes) box.checked ||= ticked.has(box.value);
-  form.reason.value ||= kept.reason ?? "";
-  update();
-  document.addEventListener("input", update);
-  form.addEventListener("formdata", ({ formData }) => ticked.forEach((each) => formData.append("wrong", each)));
 }

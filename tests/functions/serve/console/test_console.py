@@ -62,7 +62,7 @@ def test_a_large_proposal_puts_outliers_first_and_ticks_outlast_paging(firm, vis
     assert "c-41" in odd
     assert "59 objects" in alike
     page.get_by_label("Wrong", exact=True).check()
-    expect(page.get_by_role("button", name="Approve")).to_be_disabled()
+    expect(page.get_by_role("button", name="Approve 59, leave out 1")).to_be_enabled()
     follow(page, "All 60 changes")
     follow(page, "Next")
     assert page.locator("tbody").count() == 11

@@ -1,0 +1,84 @@
+// Keeps a proposal's ticks and reason from page to page, counts the ticks, and makes the Approve
+// button say what it would do. The server checks that number, and asks first if it is wrong.
+
+const form = document.querySelector("#decision");
+if (form?.elements.reason) followTicks(form);
+
+function followTicks(form) {
+  const { address, draft: draftKey, total, following } = form.dataset;
+  const draft = JSON.parse(sessionStorage.getItem(draftKey) ?? "{}");
+  // The page that asks "Approve the rest?" lists every tick, so it overrules the draft.
+  const ticked = new Set(following === undefined ? draft.ticked : []);
+  // A group's tick stands in `ticked` only until the server has listed its members.
+  const members = draft.members ?? {};
+  const sizes = draft.sizes ?? {};
+  const approve = document.querySelector("#approve");
+  const plainLabel = approve?.textContent;
+  const counter = document.querySelector("#tick-count");
+  const clear = document.querySelector("#clear-ticks");
+  const boxes = [...document.querySelectorAll("input[name=wrong]")];
+  const number = (value) => value.toLocaleString("en");
+  const count = () => [...ticked].reduce((sum, tick) => sum + (sizes[tick] ?? 1), 0);
+  const leaving = () => (ticked.size ? count() + Number(following ?? 0) : 0);
+
+  function set(box) {
+    if (box.dataset.size) sizes[box.value] = Number(box.dataset.size);
+    for (const tick of members[box.value] ?? [box.value]) box.checked ? ticked.add(tick) : ticked.delete(tick);
+  }
+
+  async function expand(group) {
+    const response = await fetch(`${address}/ticks/${group}`).catch(() => null);
+    // If there is no list, the group's own tick is sent, and the server expands or refuses it.
+    const listed = response?.ok && (await response.json().catch(() => null));
+    if (!listed) return;
+    members[group] = listed;
+    if (ticked.delete(group)) for (const tick of listed) ticked.add(tick);
+    show();
+  }
+
+  function show() {
+    const reason = form.elements.reason.value;
+    sessionStorage.setItem(draftKey, JSON.stringify({ ticked: [...ticked], members, sizes, reason }));
+    for (const box of boxes) {
+      const own = members[box.value] ?? [box.value];
+      box.checked = own.every((tick) => ticked.has(tick));
+      box.indeterminate = !box.checked && own.some((tick) => ticked.has(tick));
+    }
+    if (counter) counter.textContent = ticked.size ? `${number(count())} ticked as wrong` : "";
+    if (clear) clear.hidden = !ticked.size;
+    if (approve) showButton();
+  }
+
+  function showButton() {
+    const rest = total - leaving();
+    const isPartial = ticked.size > 0 && "divisible" in form.dataset;
+    const anyway = form.elements.anyway ? " anyway" : "";
+    approve.textContent = isPartial
+      ? `Approve ${number(Math.max(rest, 0))}${anyway}, leave out ${number(leaving())}`
+      : plainLabel;
+    approve.hidden = !approve.textContent;
+    approve.disabled = ticked.size ? !isPartial || rest <= 0 : following !== undefined;
+  }
+
+  boxes.filter((box) => box.checked).forEach(set);
+  form.elements.reason.value = draft.reason || form.elements.reason.value;
+  show();
+  [...ticked].filter((tick) => tick in sizes).forEach(expand);
+
+  document.addEventListener("input", ({ target }) => {
+    if (target.form !== form) return;
+    if (boxes.includes(target)) set(target);
+    if (ticked.has(target.value) && target.value in sizes) expand(target.value);
+    show();
+  });
+  clear?.addEventListener("click", () => {
+    ticked.clear();
+    show();
+  });
+  form.addEventListener("formdata", ({ formData }) => {
+    formData.set("wrong", [...ticked].join(" "));
+    if (ticked.size) formData.set("leaving", leaving());
+  });
+  // The Back button can bring back a page from before the latest ticks.
+  addEventListener("pageshow", ({ persisted }) => persisted && location.replace(location.href));
+}
