@@ -22,6 +22,7 @@ from ontology.errors import (
     Refused,
     counted,
 )
+from ontology.history.left_out import telling_left_out
 from ontology.history.refreshes import successor_of
 from ontology.history.undo import UNDO, reason_for
 from ontology.plan import BatchReceipt
@@ -74,7 +75,7 @@ class BatchRunner:
             with connected(ray, self.reopen, workers) as cluster:
                 receipt = _run(batch, cluster.size, cluster.execute, options)
         self.runner.store.for_batch(batch.id).notifier.end_group()
-        return receipt
+        return telling_left_out(receipt, batch.spec.user, self.runner.store.live)
 
     def apply_chunk(
         self,
