@@ -18,7 +18,7 @@ from functions.serve.console.entries import check_complete, entry_named, entry_p
 from functions.serve.console.templating import see
 from functions.serve.console.visitor import Form, Visiting, Visitor, field
 from functions.serve.routing import Segment, in_read_pool, in_run_pool
-from ontology.errors import OntologyError, ReadsMoved, Refused, Stale
+from ontology.errors import Conflict, OntologyError, ReadsMoved, Refused, Stale
 from ontology.history.decisions import latest_decision
 from ontology.history.entries import Entry
 from ontology.plan import Change, Receipt
@@ -128,9 +128,7 @@ def _approve_rest(visitor: Visitor, entry: Entry, draft: Draft) -> Response:
             )
             return _approved(visitor, entry.id, receipt)
         except Stale as error:
-            if not isinstance(error.__cause__, ReadsMoved):
-                raise
-            moved = error.__cause__.moved
+            moved = _moved_reads(error)
     named = set(map(subject_of, chosen))
     return visitor.page(
         "approve-rest",
@@ -143,6 +141,19 @@ def _approve_rest(visitor: Visitor, entry: Entry, draft: Draft) -> Response:
         moved=moved,
         anyway=draft.anyway or bool(moved),
     )
+
+
+def _moved_reads(error: Stale) -> str:
+    """Return what has changed of the data that the code only read. Raise an error for any other."""
+    match conflict := error.__cause__:
+        case ReadsMoved():
+            return conflict.moved
+        case Conflict():
+            raise Refused(
+                f"Nothing was applied, since some of the rest is stale. {conflict.moved} Tick "
+                "that too, or refresh the proposal."
+            )
+    raise error
 
 
 def _with_dependencies(
