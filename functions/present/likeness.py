@@ -31,8 +31,8 @@ def likeness_of(cards: Sequence[Card], findings: Findings) -> tuple[Likeness, st
             return "place", f"all with {shared[0]}"
         return "shape", listing([_OWN_VALUES, *shared], _MOST_PHRASES, "; ")
     manners = {name: _manner(name, cards, findings) for name in names}
-    likenesses: list[Likeness] = [each.likeness for each in manners.values()]
-    loosest = max(likenesses, key=get_args(Likeness).index, default="shape")
+    found = {each.likeness for each in manners.values()}
+    loosest = next((each for each in reversed(get_args(Likeness)) if each in found), "shape")
     phrases = [f"{name} {manner.words}" for name, manner in manners.items()]
     return loosest, listing(phrases, _MOST_PHRASES, "; ")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functions.present.cards import Card
 from functions.present.outliers import faults
 from functions.present.outliers.files import check_files
-from functions.present.outliers.rarity import FEWEST_COMPARED, HANDFUL, most_rare
+from functions.present.outliers.rarity import FEWEST_COMPARED, HANDFUL
 from functions.present.outliers.relations import check_relations
 from functions.present.outliers.series import Findings, Pair, Series
 from functions.present.outliers.values import check_deleted, check_presence, check_values
@@ -44,9 +44,10 @@ def _drop_everyday_faults(findings: Findings, total: int) -> None:
     for (card, name, _), reason in findings.reasons.items():
         if reason.fault in faults.EVERYDAY:
             cards_by_fault[name, reason.fault].add(card)
-    kept, marked = set(), set()
+    kept = set()
+    marked: set[int] = set()
     for fault, cards in sorted(cards_by_fault.items(), key=lambda each: len(each[1])):
-        if len(cards) <= HANDFUL or len(marked) + len(cards - marked) <= most_rare(total):
+        if len(cards) <= HANDFUL or len(marked) + len(cards - marked) <= total / 4:
             kept.add(fault)
             marked |= cards
     dropped = cards_by_fault.keys() - kept

@@ -61,8 +61,10 @@ def _duration_words(days: float) -> str:
 
 
 def _number_as_float(number: float | Decimal) -> float:
-    size = float(min(abs(number), _LARGEST))
-    return 0.0 if size < 1 / _LARGEST else -size if number < 0 else size
+    if not -_LARGEST < number < _LARGEST:
+        return _LARGEST if number > 0 else -_LARGEST
+    value = float(number)
+    return value if abs(value) > 1 / _LARGEST else 0.0
 
 
 def _moment_as_float(moment: datetime) -> float:

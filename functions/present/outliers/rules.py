@@ -60,7 +60,7 @@ def difference_view(quantity: Quantity) -> View:
 
 def rules_among(pairs: Sequence[Pair], quantity: Quantity) -> list[tuple[Rule, list[Pair]]]:
     """Return the rules that many pairs follow, each with its pairs. Together they cover most."""
-    found = []
+    found: list[tuple[Rule, list[Pair]]] = []
     rest, fewest = pairs, max(most_rare(len(pairs)), HANDFUL) + 1
     while len(rest) >= fewest and len(found) < _MOST_RULES:
         sample = sample_of(rest)

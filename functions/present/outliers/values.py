@@ -169,7 +169,7 @@ def _check_fields(series: Series, is_edit: bool, depth: int) -> None:
     fields = defaultdict(list)
     for card, before, after, place in series.pairs:
         old, new = _fields_of(before), _fields_of(after)
-        for name in old | new:
+        for name in {**old, **new}:
             if not is_edit or old.get(name) != new.get(name):
                 inner = f"{place}.{name}" if place else str(name)
                 fields[name].append(Pair(card, old.get(name), new.get(name), inner))
@@ -204,7 +204,9 @@ def _check_lists(series: Series, is_edit: bool, depth: int) -> None:
     """Check how lists change, their lengths, and all their new items together."""
     if is_edit:
         check_manners(series, [manners.NEW_VALUE, manners.LIST_EDIT])
-    name, lengths, items = series.name, [], []
+    name = series.name
+    lengths: list[Pair] = []
+    items: list[Pair] = []
     for card, before, after, place in series.pairs:
         old = before if isinstance(before, list) else None
         lengths.append(Pair(card, old and len(old), len(after), f"{place} length".lstrip()))

@@ -1,4 +1,4 @@
-"""Kinds of proposal that were written after the method's thresholds had been chosen."""
+"""Further kinds of proposal. The method was mended for what it first missed in them."""
 
 import uuid
 from datetime import UTC, date, datetime, timedelta
