@@ -1,9 +1,15 @@
-"""Scores reviews by the planted faults that they find, and by their false alarms."""
+"""Scores reviews by the planted faults that they find, and by their false alarms.
+
+The method has been mended for what it missed in these kinds, so their scores flatter it. To judge
+a change fairly, write new kinds and score those first.
+"""
 
 from typing import NamedTuple
 
+from benchmarks.odd_changes import first_kinds, second_kinds, third_kinds
 from benchmarks.odd_changes.proposals import proposal
 
+KINDS = {kind.name: kind for x in (first_kinds, second_kinds, third_kinds) for kind in x.KINDS}
 CASES = ((300, 3), (300, 10), (300, 30), (30, 1))
 """The sizes of the proposals, each with how many of its objects are wrong."""
 
@@ -48,6 +54,10 @@ def report(title, kinds, seeds):
     columns = zip(*(each.recalls for each in scores if each.recalls), strict=True)
     alarms, alarmed = [each.alarms for each in scores], [each.alarmed for each in scores]
     _print_row("Mean", Score([*map(_mean, columns)], _mean(alarms), _mean(alarmed)))
+
+
+def print_scores(rounds):
+    report("Odd changes found", KINDS.values(), range(rounds))
 
 
 def _mean(values):

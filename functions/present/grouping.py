@@ -101,8 +101,16 @@ def _odd_group(cards: list[Card], reasons: Mapping[int, list[Reason]], findings:
     """Return the group of changes that are odd in one way, with the oddest first."""
     cards.sort(key=lambda card: -reasons[card.position][0].distance)
     name, fault, *_ = reasons[cards[0].position][0]
-    own = {card.position: _oddest(reasons[card.position]) for card in cards}
+    own = {x.position: [*_oddest(reasons[x.position]), *_unchecked(x)] for x in cards}
     return Group(cards, "shape", f"{name}: {fault}" if name else fault, findings, own, name)
+
+
+def _unchecked(card: Card) -> Iterator[Reason]:
+    """Yield a caution for each file whose diff is cut, so that its reasons do not seem complete."""
+    for name, diff in (card.diffs or {}).items():
+        if diff.more_changes:
+            words = f"{name}: {counted(diff.more_changes, 'later change')} could be odd too"
+            yield Reason(name, faults.OTHER_CHANGE, f"{words}, as only the first are checked")
 
 
 def _oddest(reasons: list[Reason]) -> list[Reason]:

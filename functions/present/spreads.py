@@ -23,9 +23,8 @@ def spreads_of(groups: Sequence[Group], only: str = "") -> list[Spread]:
     Plots with odd values come first. `only` names one type and property, as in "Product.price".
     """
     usual = {card.position for group in groups if not group.stands_out for card in group.cards}
-    is_rule = all(group.likeness != "shape" for group in groups if not group.stands_out)
     found = sorted(_values(groups, usual, only), key=lambda each: not each[2])
-    return [_spread(*each, is_rule=is_rule) for each in found[:_MOST_SPREADS]]
+    return [_spread(*each) for each in found[:_MOST_SPREADS]]
 
 
 def _values(
@@ -43,10 +42,10 @@ def _values(
                 yield measure, usual, odd
 
 
-def _spread(measure: Measure, usual: list[float], odd: list[float], *, is_rule: bool) -> Spread:
+def _spread(measure: Measure, usual: list[float], odd: list[float]) -> Spread:
     low, middle, high = min(usual + odd), median_low(usual), max(usual + odd)
     # What rounding does to values that follow a rule should not look like a spread.
-    is_pile = is_rule or min(usual) == max(usual)
+    is_pile = measure.follows_rules or min(usual) == max(usual)
     scale = compressed(sample_of(usual), (high - low) / 10 if is_pile else 0)
     start, length = scale(low), scale(high) - scale(low)
 

@@ -42,16 +42,18 @@ def check_quantities(series: Series, quantity: Quantity) -> None:
     ]
     series = replace(series, pairs=pairs)
     edited = series.where(lambda pair: pair.before is not None)
-    view = value_view(quantity)
+    view, by_rule = value_view(quantity), False
     if len(edited.pairs) >= max(FEWEST_COMPARED, len(pairs) / 2):
-        view = _check_changes(edited, quantity)
+        view, by_rule = _check_changes(edited, quantity)
         _check_values(series, quantity, [pair for pair in pairs if pair.before is None])
     else:
         _check_values(series, quantity, pairs)
     if quantity is NUMBER:
         _check_negatives(series)
     points = [(pair, value) for pair in pairs if (value := _measured(view, pair)) is not None]
-    measure = Measure(series.name, series.property, view.is_of_change, points, view.words_for)
+    measure = Measure(
+        series.name, series.property, view.is_of_change, points, view.words_for, by_rule
+    )
     series.findings.measures.append(measure)
 
 
@@ -59,21 +61,24 @@ def _measured(view: View, pair: Pair) -> float | None:
     return None if pair.before is None and view.is_of_change else view.of(pair)
 
 
-def _check_changes(series: Series, quantity: Quantity) -> View:
-    """Flag the changes that break a rule or lie far off. Return the view that shows them best."""
+def _check_changes(series: Series, quantity: Quantity) -> tuple[View, bool]:
+    """Flag the changes that break a rule or lie far off.
+
+    Return the view that shows them best, and whether the others follow rules.
+    """
     rules = rules_among(series.pairs, quantity)
     for rule, followers in rules:
         series.note(followers, Manner("rule", rule.words))
     rest = [pair for pair in series.pairs if not any(rule.holds_for(pair) for rule, _ in rules)]
     if are_exceptions(len(rest), [len(followers) for _, followers in rules]):
         _flag_exceptions(series, rest, [rule for rule, _ in rules], quantity)
-        return rules[0][0].view
+        return rules[0][0].view, True
     view = _steadiest_view(series.pairs, quantity)
     if view.is_of_change:
         _check_sizes(series, view, quantity, rest)
     else:
         _check_values(series, quantity, rest)
-    return view
+    return view, False
 
 
 def _flag_exceptions(

@@ -22,6 +22,11 @@ def most_rare(total: int) -> int:
     return max(min(HANDFUL, total // 4), int(total * _RARE_SHARE))
 
 
+def very_few(total: int) -> int:
+    """Return how many items can be exceptions in a respect in which right data often differ."""
+    return min(most_rare(total), max(HANDFUL, total // 30))
+
+
 def are_exceptions(count: int, common_counts: Sequence[int]) -> bool:
     """Return whether so many items are few beside each of the classes that hold the others.
 

@@ -6,10 +6,17 @@ from math import isclose
 from operator import add, mul
 
 from functions.present.outliers import faults
-from functions.present.outliers.quantities import NUMBER, Quantity, number_words, quantity_of
+from functions.present.outliers.quantities import (
+    NUMBER,
+    Quantity,
+    number_words,
+    quantity_of,
+    range_words,
+)
 from functions.present.outliers.rarity import are_exceptions, are_mostly_distinct, sample_of
 from functions.present.outliers.rules import RATIO, rules_among
 from functions.present.outliers.series import Pair, Series
+from functions.present.outliers.tails import far_values
 
 _MOST_PROPERTIES = 6
 _FEWEST_OBJECTS = 20
@@ -26,6 +33,7 @@ def check_relations(properties: Sequence[Series]) -> None:
                 _check_share(second, first.property, pairs)
             else:
                 _check_order(second, first.property, pairs)
+                _check_distance(second, first.property, pairs, quantity)
     numbers = [(series, values) for series, quantity, values in columns if quantity is NUMBER]
     for (first, xs), (second, ys), (third, zs) in permutations(numbers, 3):
         if first.property < second.property:
@@ -89,3 +97,14 @@ def _check_order(series: Series, other: str, pairs: list[Pair]) -> None:
         if are_exceptions(len(few), [len(many)]):
             for pair in few:
                 series.flag(pair, faults.MISFIT, f"{word} its {other}, unlike the others")
+
+
+def _check_distance(series: Series, other: str, pairs: list[Pair], quantity: Quantity) -> None:
+    """Flag the dates that are much further from another of their object's than is usual."""
+    distances = [round(pair.after - pair.before, 4) for pair in pairs]
+    far = far_values(distances)
+    usual = range_words((each for each in distances if each not in far), quantity.difference_words)
+    for pair, distance in zip(pairs, distances, strict=True):
+        if distance in far and abs(distance) >= 1:
+            words = f"{quantity.difference_words(distance)} from its {other}"
+            series.flag(pair, faults.MISFIT, f"{words}, where the others are {usual}")

@@ -64,6 +64,8 @@ class Measure(NamedTuple):
     """Whether the numbers are differences or ratios, and not the new values."""
     points: list[tuple[Pair, float]]
     words_for: Callable[[float], str]
+    follows_rules: bool
+    """Whether the usual numbers differ only by rule and by rounding."""
 
 
 @dataclass

@@ -16,6 +16,7 @@ from functions.present.outliers.rarity import (
     most_rare,
     repeated_values,
     sample_of,
+    very_few,
 )
 from functions.present.outliers.series import Pair, Series
 from functions.present.outliers.tails import far_values
@@ -167,8 +168,7 @@ def _pattern(text: str) -> str:
 
 def _check_features(series: Series) -> None:
     total = len(series.pairs)
-    very_few = min(most_rare(total), max(HANDFUL, total // 100))
-    for features, most in ((_FEATURES, most_rare(total)), (_WEAK_FEATURES, very_few)):
+    for features, most in ((_FEATURES, most_rare(total)), (_WEAK_FEATURES, very_few(total))):
         for words, has in features.items():
             odd = [*islice((pair for pair in series.pairs if has(pair.after)), most + 1)]
             if len(odd) <= most:
@@ -192,8 +192,10 @@ def _check_growth(series: Series) -> None:
     growths = [len(x.after) - len(x.before) for x in series.pairs]
     far_ratios, far_growths = far_values(ratios, are_amounts=True), far_values(growths)
     usual = median(growths or [0])
+    is_steady = median([abs(each - usual) for each in growths] or [0]) <= 1
     for pair, ratio, growth in zip(series.pairs, ratios, growths, strict=True):
-        if ratio in far_ratios and growth in far_growths and abs(growth - usual) >= 10:
+        is_far = growth in far_growths and (is_steady or ratio in far_ratios)
+        if is_far and abs(growth - usual) >= 10:
             words = f"{growth:+,} characters, where most are {round(usual):+,}"
             series.flag(pair, faults.OTHER_LENGTH, words, abs(growth - usual))
 

@@ -20,6 +20,7 @@ from functions.present.outliers.rarity import (
     commonest,
     most_rare,
     rare_values,
+    very_few,
 )
 from functions.present.outliers.series import Pair, Series
 from functions.present.outliers.texts import check_signs, check_texts
@@ -87,6 +88,8 @@ def _check_kinds(series: Series, kinds: list[str], is_edit: bool) -> None:
     lost = (_EMPTY, _NO_NUMBER) if is_edit else (_NO_NUMBER,)
     odd |= {kind for kind in lost if counts[kind] * 3 <= len(kinds)}
     usual = commonest(kinds)
+    if usual == _EMPTY and not is_edit and len(kinds) - counts[usual] > very_few(len(kinds)):
+        return  # It is an optional property that few new objects have.
     others = "the others are empty" if usual == _EMPTY else f"the others have {usual}"
     for pair, kind in zip(series.pairs, kinds, strict=True):
         if kind in odd and kind != usual:
@@ -106,12 +109,18 @@ def _check_one_kind(series: Series, kind: str, is_edit: bool, depth: int) -> Non
         _check_fields(series, is_edit, depth)
     elif kind == _LIST and depth < _DEEPEST:
         _check_lists(series, is_edit, depth)
-    else:
+    elif is_edit or not _is_a_flag(series):
         _check_choices(series)
     if is_edit and kind not in (_TEXT, _LIST) and (is_identifier or kind not in _QUANTITIES):
         check_manners(series, [manners.NEW_VALUE])
     elif is_edit and kind in _QUANTITIES and all(pair.before is None for pair in series.pairs):
         check_manners(series.where(), [manners.NEW_VALUE])
+
+
+def _is_a_flag(series: Series) -> bool:
+    """Return whether the values are true or false, and more than a very few are each."""
+    counts = Counter(pair.after for pair in series.pairs if isinstance(pair.after, bool))
+    return min(counts[True], counts[False]) > very_few(len(series.pairs))
 
 
 def _check_choices(series: Series) -> None:

@@ -9,16 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
-from benchmarks.odd_changes import further_kinds, tuning_kinds
 from benchmarks.odd_changes.proposals import proposal
-from benchmarks.odd_changes.scores import false_alarms, marked, recall
+from benchmarks.odd_changes.scores import KINDS, false_alarms, marked, recall
 from functions.present.change_table import sorted_by, table_rows
 from functions.present.overview import Overview
 from functions.present.review import Review
 from functions.present.review_text import review_lines
 from ontology import Change
 
-KINDS = {kind.name: kind for kind in (*tuning_kinds.KINDS, *further_kinds.KINDS)}
 PRICES = [Decimal(random.Random(n).randrange(500, 90_000)) / 100 for n in range(300)]
 DAYS = [date(2026, 1, 1) + timedelta(n * 7 % 500) for n in range(300)]
 

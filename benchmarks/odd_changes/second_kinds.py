@@ -1,4 +1,4 @@
-"""Further kinds of proposal. The method was mended for what it first missed in them."""
+"""The kinds of proposal that were written second."""
 
 import uuid
 from datetime import UTC, date, datetime, timedelta

@@ -1,4 +1,4 @@
-"""The kinds of proposal on which the method's thresholds were chosen."""
+"""The kinds of proposal on which the thresholds were first chosen."""
 
 from datetime import UTC, datetime, timedelta
 

@@ -1,8 +1,7 @@
-"""Kinds of proposal that were written last, and that the method has not been tuned on."""
+"""The kinds of proposal that were written third."""
 
 from datetime import UTC, datetime, timedelta
 
-from benchmarks.odd_changes.further_kinds import firm, name, times
 from benchmarks.odd_changes.proposals import (
     TOWNS,
     Kind,
@@ -15,6 +14,7 @@ from benchmarks.odd_changes.proposals import (
     having,
     prose,
 )
+from benchmarks.odd_changes.second_kinds import firm, name, times
 from ontology.plan import Passage
 
 
@@ -165,7 +165,7 @@ KINDS = [
     Kind(
         "towns merged",
         edit(
-            lambda r: r.sample(TOWNS, r.randint(2, 5)), lambda _, old: sorted(old)[:-1] + ["Hull"]
+            lambda r: r.sample(TOWNS, r.randint(2, 5)), lambda _, old: [*sorted(old)[:-1], "Hull"]
         ),
         [lambda _, old, new: [*new, None], lambda _, old, new: new * 6, *becomes([])],
     ),
