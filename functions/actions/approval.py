@@ -8,7 +8,7 @@ from functions.actions.diffs.outdated import OutdatedProposals
 from functions.actions.leaving_out import also_left_out, remainder_of
 from functions.actions.reasons import checked_reason
 from functions.actions.rules import Rules
-from functions.loading.catalog import Catalog
+from functions.loading.catalog import IMPORT, UPLOAD, Catalog
 from functions.loading.config import Config
 from functions.present.approvers import describe_approvers
 from ontology.errors import (
@@ -77,7 +77,7 @@ class Approver:
                 ticket.wait_for_earlier_claims(plan)
                 receipt = submitter.commit(plan, CommitOptions(approval=approval))
         except Conflict as conflict:
-            raise _as_stale(id, self._explained(entry, plan, conflict)) from conflict
+            raise _as_stale(entry, self._explained(entry, plan, conflict)) from conflict
         except InvalidEdits as error:
             raise (_as_incomplete(error) if left_out else error) from None
         # The submitter may have compared a file with one that the approver may not see.
@@ -214,11 +214,14 @@ class Approver:
         return self.store.user is None or qualifies(self.store.user.roles, approvers)
 
 
-def _as_stale(id: str, conflict: Conflict) -> Conflict:
+def _as_stale(entry: Entry, conflict: Conflict) -> Conflict:
     """Reword a conflict for the approver, who cannot run the action again."""
     if not conflict.moved:
         return conflict
-    mend = f"Run it again with `ontofn refresh {id}`, or reject it"
+    id = entry.id
+    mend = f"Run it again with `ontofn refresh {entry.batch or id}`, or reject it"
+    if entry.action in (IMPORT, UPLOAD):
+        mend = f"Reject it, and make the {entry.action} again"
     if isinstance(conflict, ReadsMoved):
         mend = (
             "Nothing that it writes has changed, so you may approve it with --anyway, or refresh it"

@@ -96,5 +96,5 @@ class BatchRefresh:
         if "proposed" not in counts:
             return replace(receipt, replaces=self.batch.id)
         with self.refresher.open_log() as log:
-            differences = log.entry(new.id).differences
+            differences = log.entry(new.id).differences or []
         return replace(receipt, replaces=self.batch.id, differences=differences)

@@ -56,8 +56,8 @@ def difference_lines(subject: Receipt | Entry) -> Iterator[str]:
     if subject.status == "unchanged":
         yield f"Nothing is left to propose, so what was stale in {subject.replaces} is withdrawn."
         return
-    yield f"It replaces the stale {subject.replaces}. {verdict(subject.differences)}"
-    differences = in_order(subject.differences)
+    differences = in_order(subject.differences or [])
+    yield f"It replaces the stale {subject.replaces}. {verdict(differences)}"
     for difference in differences[:_MOST_LISTED]:
         yield f"    {_described(difference)}"
     if more := differences[_MOST_LISTED:]:

@@ -123,8 +123,8 @@ class Entry(EntrySummary):
     """What `stale` says, one change at a time."""
     replaces: str | None = None
     """If it comes of a refresh, the id of the stale proposal or batch."""
-    differences: list[Difference] = field(default_factory=list)
-    """How it differs from that one, in what the reader may see."""
+    differences: list[Difference] | None = field(default_factory=list)
+    """How it differs from that one, in what the reader may see, or None if that was not read."""
     left_out: list[Change] = field(default_factory=list)
     """The proposed changes that an approver left out, of those that the reader may see."""
 
@@ -148,7 +148,7 @@ class Entry(EntrySummary):
             self.output or "",
             self.diffs or [],
             replaces=self.replaces,
-            differences=self.differences,
+            differences=self.differences or [],
             left_out=self.left_out,
         )
 

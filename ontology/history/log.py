@@ -91,7 +91,9 @@ class Log:
         Its check for staleness finds only what later actions did to the objects that it writes.
         """
         quick = self._overviewed(id)
-        return quick and quick._replace(entry=with_predecessor(quick.entry, self.reader))
+        if quick is None:
+            return None
+        return quick._replace(entry=with_predecessor(quick.entry, self.reader, is_quick=True))
 
     def entry_and_parts(self, id: str) -> tuple[Entry | None, list[StoredEntry]]:
         """Return what its plans say of an entry, and the stored parts of it that the user sees.

@@ -14,6 +14,9 @@ from ontology.store.read.reader import Reader
 from ontology.store.records.refreshes import counterparts_from
 from ontology.values import to_record
 
+_MOST_QUICK_PARTS = 200
+_LONGEST_QUICK_JSON = 30_000
+
 
 def with_successor(entry: Entry, reader: Reader) -> Entry:
     """Return the entry with whether a refresh has withdrawn it, and what replaces it."""
@@ -25,21 +28,26 @@ def with_successor(entry: Entry, reader: Reader) -> Entry:
     return replace(entry, is_withdrawn=is_withdrawn, replaced_by=successor)
 
 
-def with_predecessor(entry: Entry, reader: Reader) -> Entry:
-    """Return the entry with the proposal that it replaces, and how it differs from that one."""
+def with_predecessor(entry: Entry, reader: Reader, *, is_quick: bool = False) -> Entry:
+    """Return the entry with the proposal that it replaces, and how it differs from that one.
+
+    With `is_quick`, differences that would take long to load are None.
+    """
     if not entry.approvers or entry.parameters is None or reader.lacks(refreshes):
         return entry
     is_batch = entry.batch == entry.id
     c = refreshes.c
     own = (c.new_batch if is_batch else c.new_id) == entry.id
-    if not (rows := reader.rows(sa.select(c.id, c.batch, c.changes).where(own).order_by(c.id))):
+    sizes = sa.select(c.batch if is_batch else c.id, sa.func.length(c.changes)).where(own)
+    if not (rows := reader.rows(sizes.limit(_MOST_QUICK_PARTS + 1))):
         return entry
-    unlike = [each for row in rows for each in counterparts_from(row.changes, reader)]
-    return replace(
-        entry,
-        replaces=rows[0].batch if is_batch else rows[0].id,
-        differences=_visible_differences(unlike, reader),
-    )
+    entry = replace(entry, replaces=rows[0][0])
+    is_long = len(rows) > _MOST_QUICK_PARTS or sum(size for _, size in rows) > _LONGEST_QUICK_JSON
+    if is_quick and is_long:
+        return replace(entry, differences=None)
+    stored = reader.rows(sa.select(c.changes).where(own).order_by(c.id))
+    unlike = [each for (text,) in stored for each in counterparts_from(text, reader)]
+    return replace(entry, differences=_visible_differences(unlike, reader))
 
 
 def successor_of(id: str, reader: Reader) -> str | None:

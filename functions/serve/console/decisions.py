@@ -178,7 +178,9 @@ def _approved(visitor: Visitor, id: str, receipt: Receipt) -> Response:
     try:
         check_complete(receipt)
     except Refused as error:
-        return entry_page(visitor, entry_named(visitor, id), Place(), error, ticked=())
+        entry = entry_named(visitor, id)
+        in_part = Refused("Whatever could be approved is applied. What is listed here still waits.")
+        return entry_page(visitor, entry, Place(), in_part if entry.stale else error, ticked=())
     return see(f"/proposals/{id}")
 
 

@@ -9,7 +9,6 @@ from starlette.background import BackgroundTasks
 
 from functions.actions.overviews import prepare_overview
 from functions.present.stored_review import review_from_json
-from functions.serve.console import refreshing
 from functions.serve.console.changes import AtPlace, Place, summary_of
 from functions.serve.console.entries import all_changes, entry_page, rendered_entry
 from functions.serve.console.visitor import Visiting, Visitor
@@ -19,7 +18,6 @@ from ontology.history.entries import Entry, EntrySummary, deserves_overview
 from ontology.history.log import Log, Overviewed
 
 router = APIRouter()
-router.include_router(refreshing.router)
 
 
 @router.get("/proposals/{id}")

@@ -13,6 +13,7 @@ from functions.serve.console import (
     object_changes,
     objects,
     proposals,
+    refreshing,
     sign_in,
     tables,
 )
@@ -21,7 +22,7 @@ from functions.serve.console.forms import previews
 
 def install(app: FastAPI) -> None:
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
-    reviewing = proposals, decisions, conflicts, history, files, file_changes
+    reviewing = proposals, decisions, refreshing, conflicts, history, files, file_changes
     for module in (sign_in, *reviewing, tables, objects):
         app.include_router(module.router, include_in_schema=False)
     for module in (actions, object_changes, previews):

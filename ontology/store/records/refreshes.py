@@ -86,4 +86,6 @@ def counterparts_from(stored: str, reader: Reader) -> list[Counterparts]:
 
 
 def _stored(change: Change | None) -> tuple[Any, ...] | None:
-    return change and (change.kind, change.type, change.key, change.before, change.after)
+    if change is None:
+        return None
+    return (change.kind, change.type, change.key, change.before, change.after)
