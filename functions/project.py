@@ -13,7 +13,6 @@ from functions.actions.approval import ApproveOptions, Approver
 from functions.actions.approvers import check_may_propose
 from functions.actions.client_calls import ProjectCalls
 from functions.actions.diffs.listing import checked_page, list_changes
-from functions.actions.leaving_out import LeaveOut, checked_subjects
 from functions.actions.operations import CallAction, CommitPlan, Import, Operation, Undo
 from functions.actions.outcome import Outcome
 from functions.actions.overviews import prepare_overview, prepare_overview_after
@@ -26,7 +25,14 @@ from functions.actions.single_action import SingleAction
 from functions.actions.submission import SubmitOptions
 from functions.actions.undo_forecast import UndoForecast
 from functions.actions.undo_rights import may_undo
-from functions.argument_checks import checked_id, checked_name, checked_path, checked_type_name
+from functions.argument_checks import (
+    LeaveOut,
+    checked_id,
+    checked_name,
+    checked_path,
+    checked_subjects,
+    checked_type_name,
+)
 from functions.batches.refreshing import BatchRefresh
 from functions.batches.runner import BatchRunner
 from functions.batches.starting import BatchRequest, BatchSample

@@ -1,57 +1,20 @@
 """Checks what an approver asks to leave out, against what the proposal changes."""
 
 import difflib
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
 
-from functions.argument_checks import checked_type_name
 from functions.loading.catalog import BUILT_IN_ACTIONS, EXECUTE_WITH_EDITS
-from ontology.errors import InvalidValue, Refused, brief, listing
+from ontology.errors import InvalidValue, Refused, listing
 from ontology.history.undo import UNDO
 from ontology.plan import Change, Plan, Target
 from ontology.schema.model import Schema
-from ontology.schema.object_type import ObjectType
 from ontology.store.planning.remainder import split
 from ontology.store.planning.subjects import Subject, label_of, labels_of, objects_in, subject_of
 from ontology.store.read.reader import Reader
 from ontology.values import NewKey
 
-LeaveOut = Iterable[tuple[type[ObjectType] | str, Any] | Change]
-"""Objects, each as its type and key, or as one of a proposal's changes."""
-
-_NEW = re.compile(r"\(?new\b.*")
 _MOST_NAMED = 20
-
-
-def checked_subjects(leave_out: LeaveOut | None, schema: Schema) -> list[Subject]:
-    """Return the subjects that a caller has named, with each key as a value of its type."""
-    if leave_out is None:
-        return []
-    if isinstance(leave_out, str | dict) or not isinstance(leave_out, Iterable):
-        raise _not_pairs(leave_out)
-    return list(dict.fromkeys(_checked_subject(each, schema) for each in leave_out))
-
-
-def _checked_subject(given: object, schema: Schema) -> Subject:
-    if isinstance(given, Change):
-        return subject_of(given)
-    if not (isinstance(given, tuple | list) and len(given) == 2):
-        raise _not_pairs(given)
-    type_schema, key = schema.type_named(checked_type_name(given[0])), given[1]
-    if type_schema.has_generated_key and isinstance(key, str | None) and _NEW.match(key or "new"):
-        return type_schema.name, key  # `found_among` knows which new object it is.
-    primary_key = type_schema.key
-    value = primary_key.parse_text(key) if isinstance(key, str) else primary_key.accept(key)
-    return type_schema.name, value
-
-
-def _not_pairs(given: object) -> InvalidValue:
-    return InvalidValue(
-        f"`leave_out` is a list of pairs of a type and a key, such as [('Invoice', 'inv-1')], and "
-        f"{brief(given)} does not fit that. Nothing was applied."
-    )
 
 
 def remainder_of(
@@ -70,13 +33,8 @@ def remainder_of(
 def also_left_out(left_out: Sequence[Change], chosen: Collection[Subject]) -> list[str]:
     """Return a warning if more is left out than the approver named, or else none."""
     named = set(chosen)
-    numbered = {type_name for type_name, key, *_ in named if _NEW.match(str(key))}
-    others = [
-        each
-        for each in left_out
-        if subject_of(each) not in named
-        if not (each.kind == "create" and each.type in numbered)
-    ]
+    # An object with no key yet is named by its number. The full list of what is left out has it.
+    others = [x for x in left_out if subject_of(x) not in named and not _lacks_key(x)]
     if not others:
         return []
     return [f"You did not name these, but they go with those that you did: {labels_of(others)}."]
@@ -138,12 +96,16 @@ def nothing_remains(id: str) -> Refused:
     return Refused(f"That leaves out all of {id}, so nothing was done. Reject it instead.")
 
 
+def _lacks_key(change: Change) -> bool:
+    return change.kind == "create" and isinstance(change.key, NewKey)
+
+
 def _numbered(changes: Iterable[Change]) -> dict[Subject, Change]:
     """Return the creates that have no key yet, by their type and their number within it."""
     counts: Counter[str] = Counter()
     numbered: dict[Subject, Change] = {}
     for change in changes:
-        if change.kind == "create" and isinstance(change.key, NewKey):
+        if _lacks_key(change):
             counts[change.type] += 1
             numbered[change.type, f"new-{counts[change.type]}"] = change
     return numbered

@@ -27,6 +27,8 @@ from ontology.store.planning.subjects import label_of, subject_of
 from ontology.values import NewKey
 
 router = APIRouter()
+_MOST_ROUNDS = 10
+"""How far a chain of changes that depend on each other is followed."""
 
 
 @dataclass(frozen=True)
@@ -161,16 +163,18 @@ def _with_dependencies(
 ) -> tuple[list[Change], list[Dependency]]:
     """Return all that would be left out, and the changes that must be, though they have no tick."""
     needed: dict[Any, Dependency] = {}
-    first_refusal = None
-    while True:
+    refusals: list[Refused] = []
+    for _ in range(_MOST_ROUNDS):
         try:
             chosen = [*ticked, *(each.change for each in needed.values())]
             return visitor.project.left_out_by(id, chosen), list(needed.values())
         except RestDepends as error:
-            first_refusal = first_refusal or error
+            refusals.append(error)
             needed |= {subject_of(each.change): each for each in error.dependencies}
-        except Refused as error:  # If nothing would remain, what depends on the ticks says why.
-            raise first_refusal or error from None
+        except Refused as error:
+            refusals.append(error)
+            break
+    raise refusals[0]  # It says what depends on the reviewer's own ticks, if anything does.
 
 
 def _approved(visitor: Visitor, id: str, receipt: Receipt) -> Response:

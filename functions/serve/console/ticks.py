@@ -3,6 +3,7 @@
 A tick is the digest of its object or, after "group-", of all the objects in its group.
 """
 
+import re
 from collections.abc import Collection
 from typing import Any
 
@@ -19,6 +20,7 @@ from ontology.plan import Change
 from ontology.store.planning.subjects import label_of
 
 _GROUP = "group-"
+_TICK = re.compile(f"({_GROUP})?[0-9a-f]+")
 _MOST_KEPT = 170  # As many as fit in a cookie.
 
 
@@ -61,7 +63,7 @@ def checked_changes(entry: Entry, ticks: Collection[str]) -> list[Change]:
 
 def keep(response: Response, visitor: Visitor, id: str, ticks: Collection[str]) -> None:
     """Have a browser that runs no script remember a proposal's ticks, for this session alone."""
-    value = ".".join(sorted(each for each in ticks if each.replace("-", "").isalnum()))
+    value = ".".join(sorted(filter(_TICK.fullmatch, ticks)))
     path = f"/proposals/{id}"
     response.set_cookie(_cookie_name(visitor), value, path=path, httponly=True, samesite="strict")
 

@@ -37,7 +37,7 @@ class Approval(Message):
     leave_out: list[NamedObject | tuple[str, JsonValue]] = Field(
         default=[], description="Objects that must not change. A pair is a type and a key."
     )
-    reason: str | None = Field(None, description="Why those are left out.")
+    reason: str | None = Field(default=None, description="Why those are left out.")
 
 
 class Rejection(Message):

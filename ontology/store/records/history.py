@@ -106,7 +106,8 @@ def _rename_properties_in(
         values = json.loads(values_json)
         return to_record({names.get(name, name): value for name, value in values.items()})
 
-    place = table.primary_key.columns
+    first, second = table.primary_key.columns
+    place = first, second
     query = sa.select(*place, table.c.before, table.c.after).where(
         table.c.type == type_name, table.c.kind.not_in(["link", "unlink"])
     )

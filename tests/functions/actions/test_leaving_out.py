@@ -331,3 +331,25 @@ def test_a_reason_may_be_in_any_script_but_must_say_something(books):
         books.as_user("jo").reject(id, "I see none of it.")
     books.reject(id, reason := "نمی\u200cشود 👩\u200d💻")
     assert books.entry(id).reason == reason
+
+
+def test_what_was_left_out_follows_a_rename_and_a_copy(tmp_path):
+    objects = """
+        class {}(ObjectType):
+            id: Mapped[str] = mapped_column(primary_key=True)
+            {}: Mapped[int]
+    """
+    settings = '[actions.execute_code_with_edits]\napprovers = ["owner"]'
+    folder = write_project(tmp_path, objects.format("Book", "price"), "", settings)
+    with Project.open(folder) as project:
+        id = apply(project, "for key in 'ab': edits.objects.Book.create(key, price=1)").id
+        project.approve(id, leave_out=[("Book", "b")])
+    write_project(folder, objects.format("Title", "cost"), "", settings)
+    renames = ["--rename", "Book=Title", "--rename", "Title.price=cost"]
+    assert command("-C", folder, "migrate", *renames).exit_code == 0
+    url = f"sqlite:///{tmp_path}/copy.db"
+    assert command("-C", folder, "copy", "--to", url).exit_code == 0
+    write_project(folder, objects.format("Title", "cost"), "", f'database = "{url}"\n{settings}')
+    with Project.open(folder) as project:
+        [change] = project.entry(id).left_out
+    assert (change.type, change.after) == ("Title", {"id": "b", "cost": 1})

@@ -126,6 +126,22 @@ def test_what_depends_on_a_tick_is_shown_before_it_is_left_out(firm):
     assert firm.project.entry(id).status == "proposed"
 
 
+def test_a_batch_is_approved_without_the_ticked_parts(firm):
+    lee = firm.project.as_user("lee")
+    firm.project.approve(
+        firm.propose("for k in 'ab': edits.objects.Contract.create(k, region='X')")
+    )
+    contract = lee.type_schema("Contract").cls
+    chosen = lee.client.ontology.objects.Contract.where(contract.object_type.region == "X")
+    id = lee.apply_each("drop", "contract", chosen, workers=1).id
+    form = {"wrong": ticks_on(firm, id)[0], "leaving": "1", "reason": "Keep it."}
+    for _click in range(2):
+        done = firm.post(f"/proposals/{id}/approve", "max", **form)
+        assert done.is_success
+    assert "1 left out, and not applied Contract 'a' The reason:Keep it." in words(done)
+    assert [each.id for each in chosen] == ["a"]
+
+
 @pytest.mark.parametrize("decision", ["approve", "reject"])
 def test_a_tick_that_no_longer_means_what_it_did_is_refused(firm, decision):
     id = firm.propose(RAISE.format('>= "c-40"'))
