@@ -348,7 +348,7 @@ def test_what_was_left_out_follows_a_rename_and_a_copy(tmp_path):
     renames = ["--rename", "Book=Title", "--rename", "Title.price=cost"]
     assert command("-C", folder, "migrate", *renames).exit_code == 0
     url = f"sqlite:///{tmp_path}/copy.db"
-    assert command("-C", folder, "copy", "--to", url).exit_code == 0
+    assert command("-C", folder, "copy", "--database", url).exit_code == 0
     write_project(folder, objects.format("Title", "cost"), "", f'database = "{url}"\n{settings}')
     with Project.open(folder) as project:
         [change] = project.entry(id).left_out
