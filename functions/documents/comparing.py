@@ -76,7 +76,7 @@ def differences_between(old: Package, new: Package) -> list[Difference]:
 
 
 def compare_cells(old: Package, new: Package) -> tuple[list[Difference], ChangedSheets]:
-    """Return the changes of `compare` for two workbooks, and the cells that changed in each sheet."""
+    """Return the changes of `compare` for two workbooks, and each sheet's changed cells."""
     comparison, sheets = compare_with_sheets(old, new, partial(_compare_embedded, 1))
     return comparison.report.changes(), sheets
 

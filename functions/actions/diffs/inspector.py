@@ -113,12 +113,12 @@ class Inspector:
         return self._in_one_worker(task, [request], read)[0]
 
     def changed_cells(self, request: CellsRequest, read: ReadFile) -> ChangedCells:
-        """Return a page of a file's changed cells. Raise `Refused` with the reason if that fails."""
+        """Return a page of a file's changed cells, or raise `Refused` with the reason."""
         body = views.cells_requests.dump_json(request)
         return views.changed_cells.validate_json(self._view(CellsView, request, body, read))
 
     def page_pairs(self, request: PagesRequest, read: ReadFile) -> PagePairs:
-        """Return the pairs of two versions' pages. Raise `Refused` with the reason if that fails."""
+        """Return the pairs of two versions' pages, or raise `Refused` with the reason."""
         body = views.pages_requests.dump_json(request)
         return views.page_pairs.validate_json(self._view(PagesView, request, body, read))
 

@@ -1,6 +1,7 @@
 """A workbook's cell in a grid: as Excel displays it and, where that would mislead, as it is."""
 
 import re
+from dataclasses import replace
 from math import isclose
 from typing import NamedTuple
 
@@ -82,21 +83,27 @@ def result_cell(old: StoredCell, new: StoredCell) -> GridCell:
 
 def edited_cell(old: StoredCell, new: StoredCell) -> GridCell:
     """Return a cell in which another value or formula has been typed."""
-    return GridCell("edited", old.shown, new.shown, _typed(old, new), _is_number(old, new))
-
-
-def _typed(old: StoredCell, new: StoredCell) -> tuple[str, str] | None:
-    """Return what is typed in a cell before and after, unless its displayed values say that."""
+    sides = ("was exactly", old), ("exactly", new)
+    rounded = ((words, x) for words, x in sides if not (x.formula or x.is_shown_exactly))
+    notes = [f"{words} {value_text(each.entry)}" for words, each in rounded]
+    cell = GridCell("edited", old.shown, new.shown, is_number=_is_number(old, new), notes=notes)
     if old.formula or new.formula:
-        if old.formula == new.formula:  # They differ only as they are stored, or in what they mean.
-            return formula_text(old.entry) or "", formula_text(new.entry) or ""
-        before, after = (each.formula or value_text(each.entry) for each in (old, new))
-        return before or "", after or ""
-    before, after = texts = texts_of_change(old.entry, new.entry)
-    is_plain = texts == (value_text(old.entry), value_text(new.entry))
-    if is_plain and old.shown != new.shown and old.is_shown_exactly and new.is_shown_exactly:
-        return None
-    return before or "", after or ""
+        if not (new.formula or new.entry.is_blank):
+            notes.append(
+                "now plain text" if isinstance(new.entry.value, str) else "now a fixed value"
+            )
+        return replace(cell, formulas=_formulas(old, new))
+    before, after = exact = texts_of_change(old.entry, new.entry)
+    has_remark = exact != (value_text(old.entry), value_text(new.entry))  # Such as "(as text)".
+    if has_remark or old.shown == new.shown:
+        return replace(cell, before=before, after=after, notes=[])
+    return cell
+
+
+def _formulas(old: StoredCell, new: StoredCell) -> tuple[str, str]:
+    if old.formula == new.formula:  # They differ only as they are stored, or in what they mean.
+        return formula_text(old.entry) or "", formula_text(new.entry) or ""
+    return old.formula or "", new.formula or ""
 
 
 def _is_number(*versions: StoredCell) -> bool:

@@ -14,11 +14,15 @@ class GridCell:
     """It is "edited" if what is typed in it changed, and "result" if only what that gives did."""
     before: str | None = None
     after: str | None = None
-    typed: tuple[str, str] | None = None
-    """Its formulas, or its exact values if the displayed ones would mislead, before and after."""
+    formulas: tuple[str, str] | None = None
+    """Its formula before and after, if that was edited. An empty text stands for none."""
+    fill: int | None = None
+    """A number that the cells share whose formulas, old and new, are copies of each other's."""
+    filled_from: str | None = None
+    """The name of the first such cell in the grid, whose `formulas` then stand for this one's."""
     is_number: bool = False
     notes: list[str] = field(default_factory=list)
-    """Such as its defined name, or why a reader cannot see it."""
+    """Such as its defined name, its exact value, or why a reader cannot see it."""
     is_cut: bool = False
     """Whether only a part of a long text is given."""
 
@@ -48,6 +52,16 @@ class Grid:
     columns: list[GridLine]
     rows: list[GridLine]
     cells: list[list[GridCell]]
+
+    @property
+    def edited_columns(self) -> list[str]:
+        """The names of the columns in which something was typed."""
+        columns = zip(self.columns, zip(*self.cells, strict=True), strict=True)
+        return [head.name for head, cells in columns if any(x.state == "edited" for x in cells)]
+
+    @property
+    def has_results(self) -> bool:
+        return any(cell.state == "result" for row in self.cells for cell in row)
 
 
 @dataclass(frozen=True)

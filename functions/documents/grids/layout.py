@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from functions.documents.compare.changes import Difference
-from functions.documents.grids.grid import Grid, GridPage
+from functions.documents.grids.grid import Grid, GridCell, GridLine, GridPage
 from functions.documents.grids.sheets import ChangedSheet, Line, shortened
 
 ROWS_A_PAGE = 50
@@ -75,10 +75,11 @@ class _Block:
             for (column, skipped), heading in zip(_with_gaps(columns), headings, strict=True)
         ]
         row_heads = [replace(sheet.row_head(x), skipped=skipped) for x, skipped in _with_gaps(rows)]
+        _give_each_fill_once(cells, row_heads, column_heads)
         return Grid(sheet.name, self._note(columns), column_heads, row_heads, cells)
 
     def _heading(self, column: Line) -> str | None:
-        """Return a column's heading. The first rows may be the headings themselves, and have none."""
+        """Return a column's heading. The first row may hold the headings, and so have none."""
         return next(filter(None, (self.sheet.heading(row, column) for row in self.rows[:2])), None)
 
     def _note(self, columns: list[Line]) -> str | None:
@@ -110,7 +111,12 @@ class _Block:
             is_between = self.rows[0] < row < self.rows[-1]
             return is_between or (any(texts) and texts != headings)
 
-        return sorted([*self.rows, *filter(adds_anything, _neighbours(self.rows))])
+        near = _neighbours(self.rows)
+        # A gap of one row takes as much room as the row does.
+        near |= {Line(x.number + 1) for x in near if Line(x.number + 2) in near}.difference(
+            self.rows
+        )
+        return sorted([*self.rows, *filter(adds_anything, near)])
 
 
 def _blocks(rows: Iterable[tuple[ChangedSheet, Line]]) -> list[_Block]:
@@ -120,6 +126,19 @@ def _blocks(rows: Iterable[tuple[ChangedSheet, Line]]) -> list[_Block]:
             blocks.append(_Block(sheet))
         blocks[-1].add(row)
     return blocks
+
+
+def _give_each_fill_once(
+    cells: list[list[GridCell]], rows: list[GridLine], columns: list[GridLine]
+) -> None:
+    """Have the copies of a formula name its first cell, so that one that is no copy stands out."""
+    first: dict[int, str] = {}
+    for row, of_row in zip(rows, cells, strict=True):
+        for index, (column, cell) in enumerate(zip(columns, of_row, strict=True)):
+            if cell.fill in first:
+                of_row[index] = replace(cell, formulas=None, filled_from=first[cell.fill])
+            elif cell.fill is not None:
+                first[cell.fill] = f"{column.name}{row.name}"
 
 
 def _neighbours(lines: Collection[Line]) -> set[Line]:

@@ -9,7 +9,7 @@ from functions.documents.compare.lines import cut, first_shown
 from functions.documents.grids.grid import GridCell, GridLine
 
 _LONGEST_EDITED = 600
-_LONGEST_UNCHANGED = 60
+_LONGEST_UNCHANGED = 40
 
 
 class Line(NamedTuple):
@@ -61,7 +61,7 @@ def shortened(cell: GridCell) -> GridCell:
         cell,
         before=cell.before and before,
         after=cell.after and after,
-        typed=cell.typed and _cut_both(*cell.typed, longest),
+        formulas=cell.formulas and _cut_both(*cell.formulas, longest),
     )
     return replace(short, is_cut=short != cell)
 

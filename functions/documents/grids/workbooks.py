@@ -20,7 +20,7 @@ from functions.documents.workbook.aligning.contents import BLANK, Entry
 from functions.documents.workbook.areas import Area, Cells, column_letters
 from functions.documents.workbook.axes import Axis
 from functions.documents.workbook.calculation.stored import has_placeholders
-from functions.documents.workbook.comparing.cells.contents import ContentChanges
+from functions.documents.workbook.comparing.cells.contents import ContentChanges, relative_form
 from functions.documents.workbook.comparing.sheet_pair import CellPair, SheetPair
 from functions.documents.workbook.reading.labels import Labels
 from functions.documents.workbook.reading.visibility import Visibility
@@ -119,10 +119,11 @@ class WorkbookSheet:
     def cell(self, row: Line, column: Line) -> GridCell:
         if row.deleted or column.deleted:
             entry = self._deleted.get((row, column))
-            return self._edited(entry, BLANK) if entry else GridCell()
+            origin = row.deleted or row.number, column.deleted or column.number
+            return self._edited(CellPair(*origin, entry, BLANK, origin)) if entry else GridCell()
         place = row.number, column.number
         if edit := self._edits.get(place):
-            cell = self._edited(edit.old, edit.new)
+            cell = self._edited(edit)
         elif result := self._results[row.number].get(column.number):
             cell = result_cell(self._was(result.old), StoredCell(self._new, result.new))
         else:
@@ -141,8 +142,12 @@ class WorkbookSheet:
     def _edits_in(self, area: Area) -> list[CellPair]:
         return [self._edits[each] for each in area.positions() if each in self._edits]
 
-    def _edited(self, old: Entry, new: Entry) -> GridCell:
-        return edited_cell(self._was(old), StoredCell(self._new, new))
+    def _edited(self, edit: CellPair) -> GridCell:
+        cell = edited_cell(self._was(edit.old), StoredCell(self._new, edit.new))
+        if cell.formulas is None:
+            return cell
+        was = edit.origin and relative_form(edit.old, *edit.origin)
+        return replace(cell, fill=hash((was, relative_form(edit.new, edit.row, edit.column))))
 
     def _was(self, entry: Entry) -> StoredCell:
         """Return an old cell, without a 0 that only stood in for its formula's result."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from functions.documents.pages.matching import Hunk, Matching
+from functions.documents.pages.outlines import are_level
 from functions.documents.pages.pairs import Box
 from functions.documents.pages.printed import PrintedPage
 from functions.documents.pages.words import Word
@@ -40,10 +41,10 @@ class Flow:
         self._facings: dict[tuple[PrintedPage | None, PrintedPage | None], Facing] = {}
 
     def facings(self) -> list[Facing]:
-        """Return the pairs in order. Every page is in one at least."""
+        """Return the pairs in order, with every new page, and every old one that has a change."""
         for hunk in self.matching.hunks:
             self._add_hunk(hunk)
-        for page in (*self._new.values(), *self._old.values()):
+        for page in self._new.values():
             if not any(page in pair for pair in self._facings):
                 self._facing(page, self._partners[page])
         return list(self._in_order())
@@ -89,15 +90,16 @@ class Flow:
 
     def _add_one_sided(self, page: PrintedPage, words: list[Word], hunk: Hunk) -> None:
         """Put words that only one version has beside the place where the other lacks them."""
-        other, counterparts = self._partners[page], self.matching.counterparts
-        for neighbour in filter(None, (hunk.previous, hunk.next)):
-            here = counterparts[neighbour] if self._is_old(page) else neighbour
-            if here.page == page.position:
-                _, top, _, bottom = box = counterparts[here].box
-                edge = box.right if neighbour is hunk.previous else box.left
-                other = self._other_version(page)[counterparts[here].page]
-                self._edits(other, page).gaps.append(Box(edge, top, edge, bottom))
-                break
+        counterparts, other = self.matching.counterparts, self._partners[page]
+        ends = [each for each in (hunk.previous, hunk.next) if each]
+        here = {end: counterparts[end] if self._is_old(page) else end for end in ends}
+        on_page = [end for end in ends if here[end].page == page.position]
+        on_line = [x for x in on_page if any(are_level(here[x].box, word.box) for word in words)]
+        if neighbour := next(iter(on_line or on_page), None):
+            there = counterparts[here[neighbour]]
+            edge = there.box.right if neighbour is hunk.previous else there.box.left
+            other = self._other_version(page)[there.page]
+            self._edits(other, page).gaps.append(there.box._replace(left=edge, right=edge))
         self._edits(page, other).words += words
 
     def _in_order(self) -> Iterator[Facing]:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from functions.documents.pages.flow import Edits
 from functions.documents.pages.matching import Matching, align_words
-from functions.documents.pages.outlines import PixelDifference, boxes_of
+from functions.documents.pages.outlines import PixelDifference, are_level, boxes_of
 from functions.documents.pages.pairs import Box, Mark, PagePair, Verdict
 from functions.documents.pages.printed import PrintedPage
 from functions.documents.pages.words import Word, key_of
@@ -32,7 +32,7 @@ class Judge:
         sides = (self.old, self.new), (self.new, self.old)
         pushed = [word for page, other in sides for word in self._pushed_on(page, other)]
         has_changed_words = any(self._changed_words())
-        starts_elsewhere = self.old.words[0] in pushed or self.new.words[0] in pushed
+        starts_elsewhere = any(_first_word(page) in pushed for page in self._pages)
         if not has_changed_words:
             is_reflowed = follows_a_change and starts_elsewhere and self.old.size == self.new.size
             return self._pair("reflowed", [], []) if is_reflowed else self._judged([])
@@ -88,7 +88,7 @@ class Judge:
 
     @staticmethod
     def _outlined(own: list[Word], words: tuple[list[Word], list[Word]]) -> list[Word]:
-        """Leave out a picture that replaces another in its frame, as its pixels tell more."""
+        """Leave out a graphic that replaces another in its frame, as its pixels tell more."""
         frames = [{word.box for word in side if not word.text} for side in words]
         return [x for x in own if x.text or not all(x.box in each for each in frames)]
 
@@ -103,11 +103,13 @@ class Judge:
             return []
         numbers = [*self.old.numbers, *self.new.numbers]
         running = [word for page in self._pages for line in page.running for word in line]
-        beside = [x for x in running if any(x.box.top == each.box.top for each in numbers)]
-        return boxes_of([*numbers, *beside])
+        beside = [x for x in running if any(are_level(x.box, each.box) for each in numbers)]
+        return boxes_of(sorted([*numbers, *beside], key=lambda word: word.box.left))
 
     def _has_moved(self, word: Word) -> bool:
-        return word in self.matching.counterparts and not self.matching.is_in_place(word)
+        """Return whether unchanged text is elsewhere. A graphic that has moved is outlined."""
+        is_kept_text = bool(word.text) and word in self.matching.counterparts
+        return is_kept_text and not self.matching.is_in_place(word)
 
     def _pushed_on(self, page: PrintedPage, other: PrintedPage) -> Iterator[Word]:
         """Yield a page's words that are at another height on the other page, or are not on it."""
@@ -126,3 +128,8 @@ class Judge:
         for has_moved, group in groupby(page.words, self._has_moved):
             if has_moved and not touching.isdisjoint(run := list(group)):
                 yield from boxes_of(run)
+
+
+def _first_word(page: PrintedPage) -> Word:
+    words = page.words
+    return next((each for each in words if each.text), words[0])

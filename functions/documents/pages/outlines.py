@@ -26,9 +26,16 @@ def boxes_of(words: Iterable[Word]) -> list[Box]:
     return boxes
 
 
+def are_level(one: Box, other: Box) -> bool:
+    """Return whether two boxes are on one line."""
+    return one.top < (other.top + other.bottom) / 2 < one.bottom
+
+
 def _are_side_by_side(one: Box, other: Box) -> bool:
-    is_level = one.top < (other.top + other.bottom) / 2 < one.bottom
-    return is_level and max(other.left - one.right, one.left - other.right) < _WIDEST_SPACE
+    return (
+        are_level(one, other)
+        and max(other.left - one.right, one.left - other.right) < _WIDEST_SPACE
+    )
 
 
 class PixelDifference:

@@ -5,32 +5,42 @@ from dataclasses import replace
 from typing import Any
 
 from functions.documents.compare.alignment import align
+from functions.documents.errors import UnreadableFile
 from functions.documents.opc.package import Package
 from functions.documents.pages.flow import Edits, Flow
 from functions.documents.pages.judging import Judge
 from functions.documents.pages.matching import Matching
 from functions.documents.pages.pairs import MOST_PAGES, PagePair, PagePairs, PairedPage
 from functions.documents.pages.printed import PrintedPage, printed_pages, set_running_lines_apart
-from functions.documents.pages.words import key_of
-from functions.documents.pdf.reading import open_pdf
+from functions.documents.pages.words import equate_graphics, key_of
+from functions.documents.pdf.reading import UnreadablePdf, open_pdf
 from functions.documents.slides.comparing.alignment import Slide, align_slides, slides_in
 from ontology.errors import LimitExceeded
 
 
 def pair_pages(before: bytes, after: bytes, decks: tuple[Package, Package] | None) -> PagePairs:
     """Pair the pages of two PDFs. If they were printed from `decks`, the diff's slides decide."""
-    with open_pdf(before) as old, open_pdf(after) as new:
-        if (count := max(len(old), len(new))) > MOST_PAGES:
-            raise LimitExceeded(f"It has {count:,} pages, and at most {MOST_PAGES} are compared.")
-        if decks:
-            had, has = _printed_slides(decks[0], old), _printed_slides(decks[1], new)
-            if had and has:
-                pairs = _Pairer(printed_pages(old, had), printed_pages(new, has)).slides(*decks)
-                return PagePairs(
-                    "slide", (len(slides_in(decks[0])), len(slides_in(decks[1]))), list(pairs)
-                )
-        pages = (printed_pages(each, range(1, len(each) + 1)) for each in (old, new))
-        return PagePairs("page", (len(old), len(new)), list(_Pairer(*pages).pages()))
+    try:
+        with open_pdf(before) as old, open_pdf(after) as new:
+            if (count := max(len(old), len(new))) > MOST_PAGES:
+                raise LimitExceeded(f"One has {count:,} pages, and the most is {MOST_PAGES}.")
+            return (decks and _paired_slides(old, new, *decks)) or _paired_pages(old, new)
+    except UnreadablePdf as error:
+        raise UnreadableFile(f"One of them {error.fault}.") from None
+
+
+def _paired_pages(old: Any, new: Any) -> PagePairs:
+    pages = (printed_pages(each, range(1, len(each) + 1)) for each in (old, new))
+    return PagePairs("page", (len(old), len(new)), list(_Pairer(*pages).pages()))
+
+
+def _paired_slides(old: Any, new: Any, old_deck: Package, new_deck: Package) -> PagePairs | None:
+    had, has = _printed_slides(old_deck, old), _printed_slides(new_deck, new)
+    if not (had and has):
+        return None
+    pairer = _Pairer(printed_pages(old, had), printed_pages(new, has))
+    counts = len(slides_in(old_deck)), len(slides_in(new_deck))
+    return PagePairs("slide", counts, list(pairer.slides(old_deck, new_deck)))
 
 
 def _printed_slides(deck: Package, document: Any) -> list[int]:
@@ -43,6 +53,7 @@ def _printed_slides(deck: Package, document: Any) -> list[int]:
 
 class _Pairer:
     def __init__(self, old: list[PrintedPage], new: list[PrintedPage]) -> None:
+        equate_graphics(word for page in (*old, *new) for word in page.words)
         set_running_lines_apart(old, new)
         self._old, self._new = old, new
         self._kept_running_lines = _running_lines(old) & _running_lines(new)

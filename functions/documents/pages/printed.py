@@ -13,7 +13,7 @@ from functions.documents.pages.pairs import WHOLE_PAGE, Mark, PairedPage
 from functions.documents.pages.words import Line, Word, key_of, lines_on
 
 _LONGEST_SIDE = 1280  # As the console's pictures are, so that all that shows there is compared.
-_HEADER_END, _FOOTER_START = 0.09, 0.88
+_HEADER_END, _FOOTER_START = 0.09, 0.91
 _TALLEST_NUMBER = 0.04
 
 
@@ -64,14 +64,16 @@ def printed_pages(document: Any, numbers: Sequence[int]) -> list[PrintedPage]:
 def set_running_lines_apart(old: list[PrintedPage], new: list[PrintedPage]) -> None:
     """Move the headers, footers and watermarks of two versions out of their pages' bodies."""
     recurring = _recurring(old) | _recurring(new)
+    counts = Counter(_place_and_text(line, page) for page in (*old, *new) for line in page.body)
     for page in (*old, *new):
         lines, page.body = page.body, []
         for line in lines:
-            unnumbered = _unnumbered(line, page)
-            if unnumbered != line or _place_and_text(line, page) in recurring:
+            key, unnumbered = _place_and_text(line, page), _unnumbered(line, page)
+            if key in recurring or (unnumbered != line and counts[key] > 1):
                 page.running.append(unnumbered)
             else:
                 page.body.append(line)
+        page.numbers = [each for each in page.numbers if each not in page.words]
         if not page.body:  # Its drawing is then all that it can be recognised by.
             page.body = [(Word("", hash(page.pixels().tobytes()), page.position, WHOLE_PAGE),)]
 

@@ -1,12 +1,14 @@
-"""Reads the words and pictures on a PDF's page, each with its look and its place."""
+"""Reads the words and graphics on a PDF's page, each with its look and its place."""
 
 import ctypes
 import re
 import zlib
-from collections.abc import Hashable, Iterator
+from bisect import bisect_left
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from itertools import accumulate, product
+from typing import Any, NamedTuple
 
 import numpy
 from pypdfium2 import raw
@@ -18,19 +20,29 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u9fff"
 _WORD = re.compile(rf"\.{{3,}}|[^\W{_UNSPACED}]+(?:[.,]\d+)*|\S")
 _LINE = re.compile(r"[^\r\n\x02]+\x02?")  # PDFium gives \x02 for a hyphen that ends a line.
 _SCALE = 10**6
-_STROKE_POINTS = 2.5
-_STROKE_BAND = 0.3, 0.95
-"""The shares of a word's height between which a thin line strikes it out or underlines it."""
+_STROKE_POINTS = 3.5
+_ASCENT, _DESCENT = 0.8, 0.2
+_WHITE = 0xFFFFFF
+_RECTANGLE_SEGMENTS = 7
+_INSET = 0.003  # A share of the page that leads from the corner of a word to its inside.
 _MOST_SHAPES = 3000
+
+
+class Graphic(NamedTuple):
+    """The look of a picture or a shape. Its size is in points."""
+
+    content: Hashable
+    width: int
+    height: int
 
 
 @dataclass(eq=False, slots=True)
 class Word:
-    """A word, a punctuation mark or a picture. A picture has no text."""
+    """A word, a punctuation mark or a graphic. A graphic has no text."""
 
     text: str
     look: Hashable
-    """Its font, size, colour, shading and underline or, for a picture, a digest."""
+    """Its font, size, colour, shading and underline or else its `Graphic`."""
     page: int
     box: Box
 
@@ -48,19 +60,32 @@ def key_of(line: Line) -> Hashable:
 
 
 def lines_on(page: Any, number: int) -> list[Line]:
-    """Return a pypdfium2 page's lines in reading order, with each picture as a line of its own."""
+    """Return a pypdfium2 page's lines in reading order, with each graphic as a line of its own."""
     reader = _PageReader(page, number)
     lines = list(reader.lines())
-    for picture in reader.pictures():
-        below = (at for at, line in enumerate(lines) if line[0].box.top >= picture.box.top)
-        lines.insert(next(below, len(lines)), (picture,))
-    return lines
+    lowest = list(accumulate((line[0].box.top for line in lines), max))
+    places = [(at, 1, line) for at, line in enumerate(lines)]
+    for graphic in reader.graphics([word for line in lines for word in line]):
+        places.append((bisect_left(lowest, graphic.box.top + _INSET), 0, (graphic,)))
+    return [line for *_, line in sorted(places, key=lambda place: place[:2])]
+
+
+def equate_graphics(words: Iterable[Word]) -> None:
+    """Give one look to graphics that differ only by a point, as one that has moved may."""
+    known: set[Graphic] = set()
+    for word in words:
+        if isinstance(look := word.look, Graphic):
+            steps = product((0, -1, 1), repeat=2)
+            near = (Graphic(look.content, look.width + x, look.height + y) for x, y in steps)
+            word.look = look = next((each for each in near if each in known), look)
+            known.add(look)
 
 
 class _PageReader:
     def __init__(self, page: Any, number: int) -> None:
         self._page, self._number = page, number
         self._text = page.get_textpage()
+        self._paths = self._objects(raw.FPDF_PAGEOBJ_PATH)
         self._axes = [self._on_picture(*each) for each in ((0, 0), (1000, 0), (0, 1000))]
 
     def lines(self) -> Iterator[Line]:
@@ -70,19 +95,49 @@ class _PageReader:
             if words := tuple(map(self._word, _WORD.finditer(text, *line.span()))):
                 yield words
 
-    def pictures(self) -> Iterator[Word]:
+    def graphics(self, words: list[Word]) -> Iterator[Word]:
+        """Yield the pictures, and the shapes that are neither thin lines nor the words' shading."""
         for each in self._objects(raw.FPDF_PAGEOBJ_IMAGE):
-            left, bottom, right, top = bounds = each.get_bounds()
-            look = zlib.crc32(each.get_data()), round(right - left), round(top - bottom)
-            yield Word("", look, self._number, self._box(*bounds))
+            yield self._graphic(each, zlib.crc32(each.get_data()))
+        xs, ys = numpy.array([(x.box.left, x.box.top) for x in words]).reshape(-1, 2).T + _INSET
+        for path in self._paths:
+            segments, (left, bottom, right, top) = (
+                raw.FPDFPath_CountSegments(path),
+                path.get_bounds(),
+            )
+            box = self._box(left, bottom, right, top)
+            has_words = (
+                (box.left < xs) & (xs < box.right) & (box.top < ys) & (ys < box.bottom)
+            ).any()
+            is_thin = min(right - left, top - bottom) < _STROKE_POINTS
+            if not (is_thin or (has_words and segments <= _RECTANGLE_SEGMENTS)):
+                outline = _colour(raw.FPDFPageObj_GetStrokeColor, path)
+                yield self._graphic(path, (_fill_of(path), outline))
+
+    def _graphic(self, graphic: Any, content: Hashable) -> Word:
+        left, bottom, right, top = bounds = graphic.get_bounds()
+        look = Graphic(content, round(right - left), round(top - bottom))
+        return Word("", look, self._number, self._box(*bounds))
 
     def _word(self, found: re.Match[str]) -> Word:
         first, last = found.start(), found.end() - 1
-        ends = [self._text.get_charbox(each, loose=True) for each in {first, last}]
-        box = Box.around(*(self._box(*each) for each in ends))
+        ends = [self._text.get_charbox(each, loose=True) for each in (first, last)]
+        x, y, across, up = self._em_of(first)
+        # A character's own box may hug its ink, and then the words of a line would not be level.
+        line = x - _DESCENT * across, y - _DESCENT * up, x + _ASCENT * across, y + _ASCENT * up
+        box = Box.around(*(self._box(*each) for each in (*ends, line)))
+        look = self._font(first), self._decoration((ends[0][0] + ends[0][2]) / 2, y, up)
         # A row of dots is as long as the room beside it, which says nothing.
         text = "…" if found[0].startswith("...") else found[0].replace("\x02", "-")
-        return Word(text, (self._font(first), self._decoration(*ends[0])), self._number, box)
+        return Word(text, look, self._number, box)
+
+    def _em_of(self, index: int) -> tuple[float, float, float, float]:
+        """Return a character's origin on its baseline, and the step up by its font's size."""
+        x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
+        raw.FPDFText_GetCharOrigin(self._text, index, x, y)
+        raw.FPDFText_GetMatrix(self._text, index, matrix)
+        size = raw.FPDFText_GetFontSize(self._text, index)
+        return x.value, y.value, matrix.c * size, matrix.d * size
 
     def _font(self, index: int) -> Hashable:
         name = ctypes.create_string_buffer(128)
@@ -91,22 +146,19 @@ class _PageReader:
         colour = _colour(raw.FPDFText_GetFillColor, self._text, index)
         return name.value.rpartition(b"+")[2], size, colour  # Before the plus is a subset's tag.
 
-    def _decoration(self, left: float, bottom: float, right: float, top: float) -> Hashable:
+    def _decoration(self, x: float, baseline: float, size: float) -> Hashable:
         """Return the colour behind a character, and whether a line runs through or under it."""
         lefts, bottoms, rights, tops, colours = self._shapes
-        x, y = (left + right) / 2, (bottom + top) / 2
-        is_across, is_thin = (lefts < x) & (x < rights), tops - bottoms < _STROKE_POINTS
+        y, is_across = baseline + size / 4, (lefts < x) & (x < rights)
         behind = colours[is_across & (bottoms < y) & (y < tops) & (colours >= 0)]
-        upper, lower = (top - each * (top - bottom) for each in _STROKE_BAND)
-        middles = (tops + bottoms) / 2
-        has_stroke = (is_across & is_thin & (lower < middles) & (middles < upper)).any()
-        return int(behind[-1]) if len(behind) else 0xFFFFFF, bool(has_stroke)
+        middles = (tops + bottoms)[is_across & (tops - bottoms < _STROKE_POINTS)] / 2
+        has_stroke = ((baseline - _DESCENT * size < middles) & (middles < y + size / 4)).any()
+        return int(behind[-1]) if len(behind) else _WHITE, bool(has_stroke)
 
     @cached_property
     def _shapes(self) -> Any:
         """Arrays of the edges and the fills of the page's shapes. No fill is -1."""
-        paths = self._objects(raw.FPDF_PAGEOBJ_PATH)
-        return numpy.array([(*x.get_bounds(), _fill_of(x)) for x in paths]).reshape(-1, 5).T
+        return numpy.array([(*x.get_bounds(), _fill_of(x)) for x in self._paths]).reshape(-1, 5).T
 
     def _objects(self, type: int) -> list[Any]:
         return list(self._page.get_objects([type], max_depth=1))[:_MOST_SHAPES]

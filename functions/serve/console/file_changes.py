@@ -61,12 +61,6 @@ def of_preview(caller: Visiting, id: Segment, wanted: Annotated[_Wanted, Query()
     return _changes_page(caller, kept_preview(caller, id), wanted)
 
 
-@router.get("/history/{id}/undo/changes")
-@in_run_pool
-def of_undo(caller: Visiting, id: Segment, wanted: Annotated[_Wanted, Query()]) -> Response:
-    return _changes_page(caller, caller.project.preview_undo(id), wanted)
-
-
 @router.get("/proposals/{id}/redline")
 @router.get("/history/{id}/redline")
 @in_run_pool

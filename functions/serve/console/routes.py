@@ -5,6 +5,7 @@ from fastapi.staticfiles import StaticFiles
 
 from functions.serve.console import (
     actions,
+    cells,
     conflicts,
     decisions,
     file_changes,
@@ -12,6 +13,7 @@ from functions.serve.console import (
     history,
     object_changes,
     objects,
+    pages,
     proposals,
     refreshing,
     sign_in,
@@ -22,8 +24,9 @@ from functions.serve.console.forms import previews
 
 def install(app: FastAPI) -> None:
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
-    reviewing = proposals, decisions, refreshing, conflicts, history, files, file_changes
-    for module in (sign_in, *reviewing, tables, objects):
+    reviewing = proposals, decisions, refreshing, conflicts, history
+    of_files = files, file_changes, cells, pages
+    for module in (sign_in, *reviewing, *of_files, tables, objects):
         app.include_router(module.router, include_in_schema=False)
     for module in (actions, object_changes, previews):
         app.include_router(module.router, include_in_schema=False)

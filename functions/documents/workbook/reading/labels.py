@@ -105,7 +105,15 @@ class _SheetLabels:
             return list(heading) if row >= table.body.top else []
         if self._is_header(row, column):
             return []
-        return list(map(self._text, self._headings(row, column)))
+        if not (self._row(row) and self._is_heading_row(row)):
+            return list(map(self._text, self._headings(row, column)))
+        # In a list of nothing but text, any row could pass for headings, so its first is taken.
+        least = min(len(self._row(row)), 2)
+        rows = [
+            x for x in takewhile(self._row, self._rows_above(row)) if len(self._row(x)) >= least
+        ]
+        first = self._at(rows[-1], column) if rows and self._is_heading_row(rows[-1]) else None
+        return [self._text(first)] if first else []
 
     def _is_header(self, row: int, column: int) -> bool:
         """Return whether a cell is one of several typed headings that begin a list."""

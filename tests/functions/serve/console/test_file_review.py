@@ -12,7 +12,6 @@ from functions import Project, documents
 from helpers import SHOP_STAFF, apply, copy_project, store_edits
 from models import model
 from office_files import rewritten, saved
-from pdfs import pdf
 from serving import served
 
 HIDE_THREE = """
@@ -119,7 +118,7 @@ def test_a_workbook_shows_its_results_with_their_labels(console):
     assert passages(console.page(console.replaced(model(), after, "model.xlsx"))) == [
         ["Rate (S!B3) value", "25%", "0%"],
         ["Results, as calculated by ontofn and not by Excel"],
-        ["NPV (Summary!B9) result", "1,698,816", "2,648,000"],
+        ["NPV (Summary!B9) result", "1,698,816", "2,648,000 (+55.9%)"],
     ]
 
 
@@ -231,10 +230,3 @@ def test_a_file_that_has_no_redline_gives_a_page_that_says_why(console):
     response = console.http.get(redline_link(console, f"/history/{receipt.id}"))
     assert response.status_code == 400
     assert "No redline could be made. &#39;t.docx&#39; is damaged" in response.text
-
-
-def test_the_pages_of_a_pdf_are_drawn(console):
-    address = console.replaced(pdf("Fees", "Notices"), pdf("Fees", "Terms"), "terms.pdf")
-    pages = console.follow(console.page(address), "Draw the pages")
-    assert "1 unchanged page" in words_of(pages)
-    assert console.http.get(pages.xpath(".//img/@src")[0]).content.startswith(b"\x89PNG")

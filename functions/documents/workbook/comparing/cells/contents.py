@@ -154,7 +154,7 @@ class _ContentComparer:
         is_untouched = old.formula == new.formula and (old.array is None) == (new.array is None)
         is_left_behind = is_untouched and self._expected(cell) != old.formula
         group = self._left_behind if is_left_behind else self._filled
-        group[_relative_form(new, cell.row, cell.column)].append(cell)
+        group[relative_form(new, cell.row, cell.column)].append(cell)
 
     def _expected(self, cell: CellPair) -> str | None:
         """Return the formula that would mean in the new version what the old one meant."""
@@ -230,13 +230,13 @@ def _what_was_in(cells: list[CellPair]) -> str | None:
         return values_text(each.before for each in cells)
     distinct: dict[Hashable, CellPair] = {}
     for each in cells:
-        distinct.setdefault(_relative_form(each.old, *(each.origin or (0, 0))) or each[:2], each)
+        distinct.setdefault(relative_form(each.old, *(each.origin or (0, 0))) or each[:2], each)
     if len(distinct) == 1:
         return formula_text(cells[0].old)
     return ", ".join(cell_in_a_list(*x.before) for x in distinct.values() if not x.old.is_blank)
 
 
-def _relative_form(entry: Entry, row: int, column: int) -> Hashable:
+def relative_form(entry: Entry, row: int, column: int) -> Hashable:
     """Return a value that is equal for a formula and for its copies in other cells."""
 
     def offsets(corner: Corner | None) -> Hashable:
