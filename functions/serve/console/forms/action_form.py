@@ -8,6 +8,7 @@ from urllib.parse import quote
 import docstring_parser
 
 from functions.actions.operations import CallAction
+from functions.loading.catalog import EXECUTE_WITH_EDITS
 from functions.loading.function import Function
 from functions.present.json_data import to_json_data
 from functions.serve.console.forms.annotations import field_for, member_for
@@ -16,6 +17,7 @@ from functions.serve.console.forms.draft import Draft
 from functions.serve.console.forms.field import Member, label_of
 from functions.serve.console.forms.form import VALUES, OperationForm
 from functions.serve.console.forms.references import Picker
+from functions.serve.console.forms.scalars import Text
 from functions.serve.console.visitor import Visitor
 from ontology.errors import InvalidValue, ObjectNotFound, OntologyError
 from ontology.schema.model import TypeSchema
@@ -60,8 +62,11 @@ class ActionForm(OperationForm):
 
     def _members(self) -> list[Member]:
         hints, descriptions = self.function.hints, self.function.descriptions
+        fields = {name: field_for(hint) for name, hint in hints.items()}
+        if self.function.name == EXECUTE_WITH_EDITS and hints.get("code") is str:
+            fields["code"] = Text(is_code=True)
         return [
-            member_for(name, field_for(hints[name]), descriptions.get(name), each.default)
+            member_for(name, fields[name], descriptions.get(name), each.default)
             for name, each in self.function.parameters.items()
         ]
 

@@ -6,7 +6,7 @@ import inspect
 import json
 import typing
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import is_dataclass, replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import partial
@@ -15,9 +15,8 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import BaseModel
+from pydantic import BaseModel, RootModel
 from pydantic_core import PydanticSerializationError
-from typing_extensions import is_typeddict
 
 from functions.serve.console.forms import scalars
 from functions.serve.console.forms.containers import Map, OptionalStruct, Rows, Struct, Tuple
@@ -31,7 +30,7 @@ from ontology.values import as_text, to_wire
 
 NO_DEFAULT = inspect.Parameter.empty
 _UNKNOWN_DEFAULT = object()
-_LONG_TEXTS = {"body", "code", "comment", "content", "description", "message", "notes", "text"}
+_LONG_TEXTS = {"body", "comment", "description", "message", "note", "notes", "reason", "text"}
 """A text whose name has one of these words gets a box of several lines."""
 _YES_OR_NO = scalars.Choice(choices=((True, "Yes"), (False, "No")), nullable=True)
 _SCALARS: dict[Any, Field] = {
@@ -113,9 +112,15 @@ def _for_class(cls: type, arguments: tuple[Any, ...]) -> Field:
         return Picker(type=cls._type, many=issubclass(cls, ObjectSet))
     if issubclass(cls, Media):
         return Files()
-    if typing.get_type_hints(cls):
+    if issubclass(cls, RootModel):
+        return field_for(cls.model_fields["root"].annotation)
+    if issubclass(cls, BaseModel):
+        return Struct(find_members=partial(_model_members, cls))
+    if hasattr(cls, "__get_pydantic_core_schema__"):  # Such as an address or a URL.
+        return scalars.Text() if cls.__module__.startswith("pydantic") else scalars.Json()
+    if hints := _hints_of(cls, arguments):
         struct = Tuple if issubclass(cls, tuple) else Struct
-        return struct(find_members=partial(_members_of, cls))
+        return struct(find_members=partial(_class_members, cls, hints))
     return _for_collection(cls, arguments)
 
 
@@ -145,29 +150,45 @@ def _choice_of(values: Iterable[Any]) -> Field:
     return scalars.Choice(choices=tuple((_as_json(each), label(each)) for each in values))
 
 
-def _members_of(cls: type) -> list[Member]:
-    """Return the fields of a pydantic model, or of any other class that annotates them."""
-    if issubclass(cls, BaseModel):
-        return [
-            member_for(
-                each.alias or name,
-                field_for(each.annotation),
-                each.description,
-                NO_DEFAULT if each.is_required() else _known(each.default, each.default_factory),
-            )
-            for name, each in cls.model_fields.items()
-        ]
-    hints, defaults = typing.get_type_hints(cls), _defaults_of(cls)
+def _model_members(model: type[BaseModel]) -> list[Member]:
+    return [
+        member_for(
+            each.alias or name,
+            field_for(each.annotation),
+            each.description,
+            NO_DEFAULT if each.is_required() else _known(each.default, each.default_factory),
+        )
+        for name, each in model.model_fields.items()
+    ]
+
+
+def _hints_of(cls: type, arguments: tuple[Any, ...]) -> dict[str, Any]:
+    """Return the annotations of a class's fields, with its type variables filled in."""
+    variables = dict(zip(getattr(cls, "__parameters__", ()), arguments, strict=False))
+
+    def filled(hint: Any) -> Any:
+        if isinstance(hint, typing.TypeVar):
+            return variables.get(hint, Any)
+        inner = getattr(hint, "__parameters__", ()) if typing.get_origin(hint) else ()
+        return hint[tuple(map(filled, inner))] if inner else hint
+
+    try:
+        return {name: filled(hint) for name, hint in typing.get_type_hints(cls).items()}
+    except NameError:  # Only pydantic can resolve a name that is local to a function.
+        return {}
+
+
+def _class_members(cls: type, hints: dict[str, Any]) -> list[Member]:
+    defaults = _defaults_of(cls, hints)
     return [member_for(x, field_for(hints[x]), "", defaults[x]) for x in hints if x in defaults]
 
 
-def _defaults_of(cls: Any) -> dict[str, Any]:
-    """Return the default of each field that can be given to a struct's class."""
-    if is_typeddict(cls):
-        required = cls.__required_keys__
-        return {x: NO_DEFAULT if x in required else _UNKNOWN_DEFAULT for x in cls.__annotations__}
-    parameters = inspect.signature(cls).parameters
-    return {name: each.default for name, each in parameters.items()}
+def _defaults_of(cls: Any, names: Iterable[str]) -> dict[str, Any]:
+    """Return the default of each field that can be given. A plain class must be given them all."""
+    if is_dataclass(cls) or issubclass(cls, tuple):
+        return {name: each.default for name, each in inspect.signature(cls).parameters.items()}
+    optional_keys = getattr(cls, "__optional_keys__", ())
+    return {name: _UNKNOWN_DEFAULT if name in optional_keys else NO_DEFAULT for name in names}
 
 
 def _known(default: Any, factory: object) -> Any:

@@ -60,7 +60,9 @@ class Picker(Field):
     def read(self, draft: Draft, name: str) -> Any:
         keys = self._picked(draft, name)
         if not keys and (typed := draft.text(f"{name}~search").strip()):
-            keys = [to_json_data(each.get_primary_key()) for each in self._load(draft, [typed])]
+            # A key that was typed in the search box counts as picked, unless none was needed.
+            exact = [] if self.nullable or self.many else self._load(draft, [typed])
+            keys = [to_json_data(each.get_primary_key()) for each in exact]
             self.write(draft, name, keys or None)
             if not keys:
                 draft.complain(name, "Pick from what the search has found, or clear the search.")
@@ -75,6 +77,8 @@ class Picker(Field):
         known = {each.sent: each for each in loaded}
         picked = [known.get(json.dumps(x)) or Option(json.dumps(x), as_text(x)) for x in keys]
         search = draft.text(f"{name}~search")
+        if picked and not (self.many or search.strip()):
+            return Options(picked, [], has_more=False)
         others = [*self._found(draft, search, _MOST_FOUND + 1 + len(known))]
         found = [each for each in map(self._option, others) if each.sent not in known]
         return Options(picked, found[:_MOST_FOUND], len(found) > _MOST_FOUND)

@@ -74,6 +74,7 @@ class Typed(Field):
 class Text(Typed):
     widget = "text"
     is_long: bool = False
+    is_code: bool = False
 
     def parse(self, text: str) -> str:
         return text
@@ -94,7 +95,7 @@ class Text(Typed):
         """Return whether to show a box of several lines."""
         text = draft.text(name)
         is_long = "\n" in text or len(text) > _LONGEST_LINE
-        return self.is_long or is_long or bool(draft.text(f"{name}~long"))
+        return self.is_long or self.is_code or is_long or bool(draft.text(f"{name}~long"))
 
     def _typed(self, draft: Draft, name: str) -> str:
         return draft.text(name)
@@ -154,10 +155,12 @@ class Timestamp(Typed):
         return f"{text}Z"
 
     def show(self, value: Any) -> str:
-        moment = datetime.fromisoformat(str(value))
-        if moment.tzinfo:
-            moment = moment.astimezone(UTC).replace(tzinfo=None)
-        return moment.isoformat(timespec="seconds")
+        with suppress(ValueError, OverflowError):  # A parameter's default may be anything.
+            moment = datetime.fromisoformat(str(value))
+            if moment.tzinfo:
+                moment = moment.astimezone(UTC).replace(tzinfo=None)
+            return moment.isoformat(timespec="seconds")
+        return ""
 
     def _typed(self, draft: Draft, name: str) -> str:
         if not (text := super()._typed(draft, name)):

@@ -19,8 +19,17 @@ from functions.serve.console.templating import entry_url, see
 from functions.serve.console.visitor import Visitor, field
 from functions.serve.failures import for_caller, status_of
 from functions.serve.form_preview import FormPreview
-from ontology.errors import Conflict, FunctionFailed, NothingToEdit, OntologyError
+from ontology.errors import AlreadyExists, Conflict, FunctionFailed, NothingToEdit, OntologyError, TimedOut
 from ontology.store.records.summaries import checked_summary
+
+# The errors whose own messages are written for whoever wrote the code.
+_PLAIN_WORDS: dict[type[OntologyError], str] = {
+    FunctionFailed: "The action stopped on an error, so nothing was changed. Check what you "
+    "entered, or send the details below to the project's owner.",
+    TimedOut: "The action took too long and was stopped, so nothing was changed.",
+    NothingToEdit: "An object that this would change is no longer there, so nothing was changed.",
+    AlreadyExists: "This would create an object that is already there, so nothing was changed.",
+}
 
 
 def form_page(form: OperationForm, draft: Draft, status: int = 200, **context: Any) -> Response:
@@ -88,13 +97,7 @@ class _Request:
 
 def _in_plain_words(error: OntologyError) -> dict[str, str]:
     """Return the `problem` to show, and the `details` to fold away."""
-    if isinstance(error, FunctionFailed):
-        problem = (
-            "The action stopped on an error, so nothing was changed. Check what you entered, or "
-            "send the details below to the project's owner."
-        )
-    elif isinstance(error, NothingToEdit):
-        problem = "An object that this would change is no longer there, so nothing was changed."
-    else:
-        return {"problem": error.message, "details": error.output}
-    return {"problem": problem, "details": str(error)}
+    for kind, words in _PLAIN_WORDS.items():
+        if isinstance(error, kind):
+            return {"problem": words, "details": str(error)}
+    return {"problem": error.message, "details": error.output}

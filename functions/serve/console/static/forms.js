@@ -1,13 +1,18 @@
-// Forms work without this. It adds the viewer's time zone, a search that answers as you type, and
-// an early word about a file that is too large.
+// Forms work without this. It adds the viewer's time zone, a search that answers as you type, an
+// early word about a file that is too large, and what was typed after the browser's Back button.
 
 const MB = 2 ** 20;
+const fields = document.querySelector("form.fields");
+const previewed = document.querySelector(".preview .decision form");
 
-for (const form of document.querySelectorAll("form[data-largest-file]")) {
-  form.addEventListener("change", () => checkSizes(form));
+document.addEventListener("change", ({ target }) => target.form?.dataset.largestFile && checkSizes(target.form));
+if (previewed) keepDraft(previewed);
+if (fields) {
+  enhance(fields);
+  if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") restoreDraft(fields);
 }
 
-for (const form of document.querySelectorAll("form.fields")) {
+function enhance(form) {
   form.querySelectorAll(".timestamp").forEach(useLocalTime);
   form.querySelectorAll(".picker").forEach(searchInPlace);
   for (const input of form.querySelectorAll("[dir=auto]")) {
@@ -16,6 +21,30 @@ for (const form of document.querySelectorAll("form.fields")) {
     mark();
   }
   form.querySelector("[aria-invalid], .faulty input:not([type=hidden])")?.focus();
+}
+
+// A preview holds all that was typed, with its files, and its referrer is the form's page.
+function keepDraft(form) {
+  const key = `draft:${document.referrer}`;
+  sessionStorage.removeItem(key);
+  form.addEventListener("submit", () => sessionStorage.removeItem(key));
+  try {
+    sessionStorage.setItem(key, JSON.stringify([...new FormData(form)]));
+  } catch {
+    // It is too long for the browser's storage. "Back to the form" still has it.
+  }
+}
+
+async function restoreDraft(form) {
+  const entries = JSON.parse(sessionStorage.getItem(`draft:${location.href.split("#")[0]}`));
+  if (!entries) return;
+  const body = new FormData();
+  for (const [name, value] of [...entries, ["do", "show"]]) body.append(name, value);
+  const response = await fetch(form.action, { method: "POST", body });
+  const filled = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("form.fields");
+  if (!filled) return;
+  form.replaceWith(filled);
+  enhance(filled);
 }
 
 function checkSizes(form) {

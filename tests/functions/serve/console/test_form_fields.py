@@ -79,7 +79,7 @@ def test_every_kind_of_parameter_arrives_and_survives_the_way_back(firm, order):
         f"{route}.town": "Bern",
         f"{then}.town": "Chur",
         "ranked": ["12", "2"],
-        "asked~search": "4",
+        "asked": "4",
         "extra": '{"a": [1]}',
     }
     files = [("files~new", "a.txt", b"a"), ("files~new", "b.txt", b"b"), ("raw~new", "r", b"\xff")]
@@ -124,6 +124,7 @@ def test_what_the_action_refuses_is_said_plainly(firm, order):
     form = Page.at(firm, "/actions/place_order", "bea")
     page = form.press("preview", {**AN_ORDER, "total": "0"})
     assert page.problems == {"total": "This should be greater than 0."}
+    assert "is already there" in page.press("preview", {"total": "1", "id": order().id}).text
     page = page.press("preview", {"total": "5000"})
     assert "That is over the budget." in page.text
     assert page.values["id"] == ["new"]
@@ -139,6 +140,9 @@ def test_a_picker_knows_nothing_that_the_user_may_not_see(firm):
     assert "Metall" in found
     assert "Overseas" not in found
     form = Page.at(firm, "/actions/place_order?supplier=13", "bea")
+    by_key = {**AN_ORDER, "supplier": [], "supplier~search": "12"}
+    assert "From Müller Metall" in form.press("preview", by_key).text
+    assert form.press("preview", {**by_key, "supplier~search": "13"}).problems.keys() == {"supplier"}
     assert "Overseas" not in form.text
     hidden, absent = (form.press("preview", {**AN_ORDER, "supplier": x}) for x in ("13", "99"))
     assert hidden.problems == absent.problems
