@@ -19,7 +19,14 @@ from functions.serve.console.templating import entry_url, see
 from functions.serve.console.visitor import Visitor, field
 from functions.serve.failures import for_caller, status_of
 from functions.serve.form_preview import FormPreview
-from ontology.errors import AlreadyExists, Conflict, FunctionFailed, NothingToEdit, OntologyError, TimedOut
+from ontology.errors import (
+    AlreadyExists,
+    Conflict,
+    FunctionFailed,
+    NothingToEdit,
+    OntologyError,
+    TimedOut,
+)
 from ontology.store.records.summaries import checked_summary
 
 # The errors whose own messages are written for whoever wrote the code.

@@ -76,8 +76,8 @@ def test_every_kind_of_parameter_arrives_and_survives_the_way_back(firm, order):
         f"{price}.name": "bolt",
         f"{price}.value": "0.10",
         "span.1": "2",
-        f"{route}.town": "Bern",
-        f"{then}.town": "Chur",
+        f"{route}.town": "Ulm",
+        f"{then}.town": "Rom",
         "ranked": ["12", "2"],
         "asked": "4",
         "extra": '{"a": [1]}',
@@ -96,7 +96,7 @@ def test_every_kind_of_parameter_arrives_and_survives_the_way_back(firm, order):
         "ranked=['Müller Metall', 'Supplier 2']",
         "ratio=0.5",
         "raw=b'\\xff'",
-        "route=Stop(town='Bern', tags=['usual'], then=Stop(town='Chur', tags=['usual'], then=None))",
+        "route=Stop(town='Ulm', tags=['usual'], then=Stop(town='Rom', tags=['usual'], then=None))",
         "size='L'",
         "span=(2, 'week')",
         "text=' two\\nlines\\u200d'",
@@ -142,7 +142,9 @@ def test_a_picker_knows_nothing_that_the_user_may_not_see(firm):
     form = Page.at(firm, "/actions/place_order?supplier=13", "bea")
     by_key = {**AN_ORDER, "supplier": [], "supplier~search": "12"}
     assert "From Müller Metall" in form.press("preview", by_key).text
-    assert form.press("preview", {**by_key, "supplier~search": "13"}).problems.keys() == {"supplier"}
+    assert form.press("preview", {**by_key, "supplier~search": "13"}).problems.keys() == {
+        "supplier"
+    }
     assert "Overseas" not in form.text
     hidden, absent = (form.press("preview", {**AN_ORDER, "supplier": x}) for x in ("13", "99"))
     assert hidden.problems == absent.problems
