@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import sqlalchemy as sa
 
@@ -26,6 +26,13 @@ class UndoState:
     """The ids of its actions that are not undone now, the latest first."""
     latest: str | None = None
     """The id of the last action that undid or redid some of it."""
+
+
+class Failure(NamedTuple):
+    """Why an action could not be undone, as it was said to the user who tried."""
+
+    user: str | None
+    reason: str
 
 
 def undo_state(log: "Log", entry: Entry) -> UndoState:
@@ -59,15 +66,12 @@ def applied_parts(reader: Reader, batch: str) -> list[str]:
     return [id for (id,) in reader.rows(query)]
 
 
-def failed_undos(reader: Reader, batch: str) -> dict[str, tuple[str | None, str]]:
-    """Return who failed to undo each action, and why, by its id. No grant applies.
-
-    `batch` is the batch of those undos.
-    """
+def failed_undos(reader: Reader, batch: str) -> dict[str, Failure]:
+    """Return the failures in a batch of undos, by the id of each action. No grant applies."""
     c = batch_items.c
     query = sa.select(c.key, batches.c.user, c.error).join_from(batch_items, batches)
     rows = reader.rows(query.where(c.batch == batch, c.status == "failed").order_by(c.position))
-    return {json.loads(key): (user, error) for key, user, error in rows}
+    return {json.loads(key): Failure(user, error) for key, user, error in rows}
 
 
 def last_attempt(reader: Reader, batch: str) -> str | None:

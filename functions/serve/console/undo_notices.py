@@ -1,14 +1,16 @@
 """What an entry's page says about undoing: how far it is undone, what remains, and Undo itself."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from functions.serve.console.visitor import Visitor
 from ontology.history.entries import Entry
 from ontology.history.log import Log
 from ontology.history.stored_entries import stored_entries
 from ontology.history.undo import UNDO
+from ontology.history.undo_outlooks import Outlook, outlooks
 from ontology.history.undo_state import (
+    Failure,
     UndoState,
     failed_undos,
     last_attempt,
@@ -17,16 +19,14 @@ from ontology.history.undo_state import (
 )
 from ontology.plan import Target
 
-MOST_LISTED = 500
+_MOST_LISTED = 200
 
 
-@dataclass(frozen=True)
-class NotUndone:
-    """An action of a batch that is not undone, with its first object and, if known, the reason."""
+class NotUndone(NamedTuple):
+    """The first few of a batch's actions that are not undone, and how many there are."""
 
-    id: str
-    target: Target | None
-    obstacle: str | None
+    listed: list[Outlook]
+    total: int
 
 
 def undo_notices(visitor: Visitor, entry: Entry) -> dict[str, Any]:
@@ -34,28 +34,13 @@ def undo_notices(visitor: Visitor, entry: Entry) -> dict[str, Any]:
     log, is_batch = visitor.project.log, entry.batch == entry.id
     state = undo_state(log, entry) if entry.undone else UndoState()
     waiting = waiting_undo(log.reader, entry) if entry.status == "applied" else None
-    remaining, count = [], 0
-    if entry.undone == "partly undone":
-        attempt = last_attempt(log.reader, entry.id)
-        reasons = _reasons(visitor, attempt) if attempt else {}
-        remaining, count = _listed(log, state.remaining, reasons), len(state.remaining)
-    skipped, skipped_count = [], 0
-    if is_batch and entry.action == UNDO:
-        reasons = _reasons(visitor, entry.id)
-        shown = log.shown_among(reasons)
-        skipped, skipped_count = (
-            _listed(log, [x for x in reasons if x in shown], reasons),
-            len(shown),
-        )
     return {
-        "state": state,
+        "undone_count": state.undone_count,
         "latest": state.latest and _whole_of(log, state.latest, is_batch),
         "waiting": waiting if waiting and log.brief(waiting) else None,
         "is_offered": visitor.project.may_undo(entry),
-        "remaining": remaining,
-        "remaining_count": count,
-        "skipped": skipped,
-        "skipped_count": skipped_count,
+        "remaining": _remaining(visitor, entry, state) if state.mark == "partly undone" else None,
+        "skipped": _skipped(visitor, entry) if is_batch and entry.action == UNDO else None,
     }
 
 
@@ -65,15 +50,27 @@ def first_targets(log: Log, ids: list[str]) -> dict[str, Target]:
     return {each.id: each.changes[0].target for each in entries if each.changes}
 
 
-def _reasons(visitor: Visitor, batch: str) -> dict[str, str | None]:
-    """Return why each undo of a batch failed. A reason is worded for its submitter's grants."""
-    failed = failed_undos(visitor.project.log.reader, batch).items()
-    return {id: why if visitor.name in (None, user) else None for id, (user, why) in failed}
+def _remaining(visitor: Visitor, batch: Entry, state: UndoState) -> NotUndone:
+    """Return the actions of a batch that still stand."""
+    reader = visitor.project.log.reader
+    attempt = last_attempt(reader, batch.id)
+    return _not_undone(visitor, state.remaining, failed_undos(reader, attempt) if attempt else {})
 
 
-def _listed(log: Log, ids: list[str], reasons: dict[str, str | None]) -> list[NotUndone]:
-    targets = first_targets(log, ids[:MOST_LISTED])
-    return [NotUndone(id, targets.get(id), reasons.get(id)) for id in reversed(ids[:MOST_LISTED])]
+def _skipped(visitor: Visitor, undo: Entry) -> NotUndone | None:
+    """Return the actions that the undo of a batch failed to take back, if there are any."""
+    log = visitor.project.log
+    failures = failed_undos(log.reader, undo.id)
+    shown = log.shown_among(failures)
+    return _not_undone(visitor, [x for x in failures if x in shown], failures) if shown else None
+
+
+def _not_undone(visitor: Visitor, ids: list[str], failures: dict[str, Failure]) -> NotUndone:
+    # A stored reason also names the later action, but is worded for its submitter's grants.
+    reasons = {id: x.reason for id, x in failures.items() if visitor.name in (None, x.user)}
+    found = outlooks(ids[:_MOST_LISTED], visitor.project.log.reader)
+    listed = [replace(each, obstacle=reasons.get(each.id, each.obstacle)) for each in found]
+    return NotUndone(listed, len(ids))
 
 
 def _whole_of(log: Log, id: str, is_batch: bool) -> str | None:
