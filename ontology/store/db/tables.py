@@ -84,7 +84,13 @@ IS_LINK = changes.c.kind.in_([sa.literal_column("'link'"), sa.literal_column("'u
 FAR_END = sa.func.coalesce(changes.c.after, changes.c.before)
 """A link's name and the key at its other end, as JSON."""
 later_indexes = [
-    sa.Index("ontofn_undos_by_action", UNDONE_ID, sqlite_where=IS_UNDO, postgresql_where=IS_UNDO),
+    sa.Index(
+        "ontofn_undos_by_action",
+        actions.c.action,
+        UNDONE_ID,
+        sqlite_where=IS_UNDO,
+        postgresql_where=IS_UNDO,
+    ),
     sa.Index(
         "ontofn_links_by_far_end",
         changes.c.type,
