@@ -26,7 +26,6 @@ def install(app: FastAPI) -> None:
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
     reviewing = proposals, decisions, refreshing, conflicts, history
     of_files = files, file_changes, cells, pages
-    for module in (sign_in, *reviewing, *of_files, tables, objects):
-        app.include_router(module.router, include_in_schema=False)
-    for module in (actions, object_changes, previews):
+    running = actions, object_changes, previews
+    for module in (sign_in, *reviewing, *of_files, tables, objects, *running):
         app.include_router(module.router, include_in_schema=False)
