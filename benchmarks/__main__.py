@@ -23,6 +23,7 @@ from benchmarks import (
     sync,
 )
 from benchmarks.merges import scores as merge_scores
+from benchmarks.odd_changes import scores as odd_scores
 from benchmarks.workbook_edits import scores, speed
 from benchmarks.workbook_edits.pairs import pairs_in
 from cluster import programs, scratch_cluster
@@ -85,6 +86,7 @@ PARTS = {
     "sync": on_each_database(
         lambda name, new, rounds: against_peers(name, sync.compare(new(), rounds))
     ),
+    "odd-changes": odd_scores.print_scores,
     "batches": lambda _: batches.compare(),
     "endurance": lambda _: before_and_after("Calls", "500", "5,500", calls.endure()),
 }

@@ -1,20 +1,27 @@
 """Runs a batch, or the undo of one, from the command line."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import click
 
 from functions.batches.starting import BatchSample, parameter_type
 from functions.cli.framework import Options
-from functions.cli.printing import print_action, print_json
+from functions.cli.printing import print_action, print_changes, print_json
 from functions.cli.progress import batch_progress
+from functions.present.grouping import MOST_UNGROUPED
 from functions.present.json_output import failures_as_json, result_as_json
+from functions.present.review import Review
+from functions.present.review_text import odd_lines
 from functions.project import Project
 from ontology.client.object_set import ObjectSet, object_set_class
-from ontology.errors import counted
+from ontology.errors import UnknownName, counted
+from ontology.plan import BatchReceipt
 from ontology.progress import Progress
 from ontology.query.references import PropertyReference
+
+_MOST_REVIEWED = 20_000
+_MOST_ODD_PRINTED = 50
 
 
 @contextmanager
@@ -39,6 +46,15 @@ def objects_where(project: Project, action: str, each: str, where: dict[str, str
         else:
             objects = objects.where(reference == subject.parse_text(text))
     return objects
+
+
+def print_odd_changes(project: Project, receipt: BatchReceipt) -> None:
+    """Print the changes of a batch that are unlike its others, unless it is too large to load."""
+    done = sum(receipt.counts.get(status, 0) for status in ("applied", "proposed"))
+    if receipt.id and MOST_UNGROUPED < done <= _MOST_REVIEWED:
+        with suppress(UnknownName):  # The user may see none of what it changed.
+            entry = project.entry(receipt.id)
+            print_changes(odd_lines(Review(entry.changes, entry.diffs), _MOST_ODD_PRINTED))
 
 
 def print_sample(sample: BatchSample, options: Options) -> None:

@@ -47,7 +47,7 @@ def print_action(result: Plan | Receipt, options: Options, most: int | None = No
     else:
         text = plan_text(result, most)
         _print_text(result.output, err=True)
-        _print_changes(text.changes)
+        print_changes(text.changes)
         if most and len(result.changes) > most:
             click.echo("This list is shortened. --json lists every change.")
         _print_text("\n".join(text.background))
@@ -94,7 +94,7 @@ def _print_batch(receipt: BatchReceipt) -> None:
     _print_text(receipt.output, err=True)
 
 
-def _print_changes(lines: Iterable[str]) -> None:
+def print_changes(lines: Iterable[str]) -> None:
     """Print a review. The first line of each change has the colour of its kind."""
     styled = []
     for line in lines:

@@ -96,7 +96,7 @@ class Inside:
         return [ShownPassage(each) for each in (*self.diff.changes, *self.diff.later_changes)]
 
     @cached_property
-    def _causes(self) -> list[ShownPassage]:
+    def causes(self) -> list[ShownPassage]:
         """Those changes, without the calculated results that follow from them."""
         return [each for each in self.passages if not each.passage.calculated_by]
 
@@ -180,15 +180,15 @@ class Inside:
             return None
         if is_partial or not self._has_every_cause:
             return self.diff.fingerprint
-        edits = Counter(edit for each in self._causes for edit in each.edits)
-        return frozenset(edits.items()), self._remarks
+        edits = Counter(edit for each in self.causes for edit in each.edits)
+        return frozenset(edits.items()), self.remarks
 
     @property
     def places(self) -> Hashable:
         """The address of each change or, for text, the words next to the words that change."""
         is_workbook = kind_by_name(self.diff.filename) == "workbook"
         places: list[Hashable] = []
-        for each in self._causes:
+        for each in self.causes:
             if each.passage.kind == "text" and not is_workbook:
                 places += context_words(each.words)
             else:
@@ -196,24 +196,17 @@ class Inside:
         return tuple(places)
 
     @property
-    def traits(self) -> dict[str, Hashable]:
-        """The respects in which the file may be unusual among files that all differ."""
-        passages = [each.passage for each in self._causes]
-        phrases = (each.edits[0] for each in self.passages if not each.is_content)
-        return {
-            "passages": self.total - len(self.passages) + len(passages),
-            "growth": tuple(len(x.after or "") - len(x.before or "") for x in passages),
-            "kinds": frozenset(each.kind for each in passages),
-            "phrases": frozenset(phrases),
-            "remarks": self._remarks,
-        }
+    def phrases(self) -> Hashable:
+        """The kinds of its changes, and what those do that are not to its content."""
+        kinds = frozenset(each.passage.kind for each in self.causes)
+        return kinds, frozenset(each.edits[0] for each in self.passages if not each.is_content)
 
     @property
     def _has_every_cause(self) -> bool:
-        return not self.diff.more_changes and not any(x.passage.is_cut for x in self._causes)
+        return not self.diff.more_changes and not any(x.passage.is_cut for x in self.causes)
 
     @property
-    def _remarks(self) -> Hashable:
+    def remarks(self) -> Hashable:
         """The losses, warnings and problems, without their addresses."""
         warnings = (each.partition(": ")[2] or each for each in self.diff.warnings)
         return *self.diff.losses, *warnings, *(each.message for each in self.diff.problems)

@@ -40,6 +40,14 @@ def review_lines(review: Review, most: int | None = None, room: int | None = Non
     return lines
 
 
+def odd_lines(review: Review, most: int) -> list[str]:
+    """Return only the first few odd changes as text, or no lines if there are none."""
+    odd = [card for group in review.groups if group.stands_out for card in group.cards]
+    lines = [line for card in odd[:most] for line in _card_lines(review, card, ALLOWANCES[-1])]
+    ending = [f"... and {counted(len(odd) - most, 'more odd change')}."] if odd[most:] else []
+    return [f"{title_of('shape', stands_out=True)}:", *lines, *ending] if odd else []
+
+
 def size_of(lines: Iterable[str]) -> int:
     """Return how many bytes the lines take."""
     return sum(len(line.encode(errors="backslashreplace")) + 1 for line in lines)

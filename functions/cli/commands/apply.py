@@ -64,7 +64,7 @@ def apply(
             f"--changes-in lists one object's file. In place of --each, pass {each}=KEY."
         )
     from functions.batches.starting import BatchRequest
-    from functions.cli.batches import objects_where, print_sample, resumable
+    from functions.cli.batches import objects_where, print_odd_changes, print_sample, resumable
     from functions.cli.printing import print_action
 
     with options.project() as project:
@@ -85,6 +85,8 @@ def apply(
                     summary=summary,
                     progress=progress,
                 )
+            if not options.json:
+                print_odd_changes(project, receipt)
     if preview:
         print_sample(sample, options)
     else:

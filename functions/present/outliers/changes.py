@@ -65,7 +65,9 @@ def _pairs_by_property(cards: Sequence[Card]) -> Iterator[tuple[str, list[Pair]]
         if after is None:
             before, after = {}, before
         for name, value in after.items():
-            pairs[name].append(Pair(card.position, before.get(name), value))
+            # An edit with nothing on either side is of a property that is hidden from the viewer.
+            if value is not None or before.get(name) is not None or card.change.kind != "edit":
+                pairs[name].append(Pair(card.position, before.get(name), value))
     keys = [card.change.key for card in cards]
     for name, found in pairs.items():
         # A serial number says nothing by its size, and a key that is yet to be made has no value.

@@ -81,7 +81,7 @@ def _content_of(file: Pair) -> Iterator[Pair]:
 
 
 def _causes(row: Row) -> list[ShownPassage]:
-    return [x for x in row.inside.passages if not x.passage.calculated_by] if row.inside else []
+    return row.inside.causes if row.inside else []
 
 
 def _results(pair: Pair) -> int:
@@ -142,10 +142,8 @@ def _placed_effect(pair: Pair) -> Hashable:
 
 
 _TRAITS: dict[str, Callable[[Row], Hashable]] = {
-    "its warnings read": lambda row: row.inside and row.inside.traits["remarks"],
-    "its formats, settings or structure change": lambda row: (
-        row.inside and (row.inside.traits["kinds"], row.inside.traits["phrases"])
-    ),
+    "its warnings read": lambda row: row.inside and row.inside.remarks,
+    "its formats, settings or structure change": lambda row: row.inside and row.inside.phrases,
     "its words change": _wording,
     "its changes are placed": lambda row: row.places,
 }

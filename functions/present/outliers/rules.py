@@ -63,8 +63,7 @@ def rules_among(pairs: Sequence[Pair], quantity: Quantity) -> list[tuple[Rule, l
     found: list[tuple[Rule, list[Pair]]] = []
     rest, fewest = pairs, max(most_rare(len(pairs)), HANDFUL) + 1
     while len(rest) >= fewest and len(found) < _MOST_RULES:
-        sample = sample_of(rest)
-        rule = max(_candidates(sample, quantity), key=lambda x: sum(map(x.holds_for, sample)))
+        rule = _best_rule(sample_of(rest), quantity)
         followers = list(filter(rule.holds_for, rest))
         if len(followers) < fewest:
             break
@@ -83,6 +82,16 @@ def unit_of(values: Sequence[float]) -> float:
         if fitting >= 0.85 * len(distinct) and (are_many or unit <= 1):
             return unit
     return 0
+
+
+def _best_rule(pairs: Sequence[Pair], quantity: Quantity) -> Rule:
+    """Return the rule that most pairs follow, or the simplest of several."""
+    scored = []
+    for rule in _candidates(pairs, quantity):
+        scored.append((sum(map(rule.holds_for, pairs)), rule))
+        if scored[-1][0] == len(pairs):
+            break
+    return max(scored, key=lambda each: each[0])[1]
 
 
 def _candidates(pairs: Sequence[Pair], quantity: Quantity) -> Iterator[Rule]:

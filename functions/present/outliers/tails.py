@@ -57,11 +57,15 @@ def off_the_scale(values: Sequence[float]) -> set[float]:
         return set()
     reach = 2 * max(high - low for low, high in pairwise(steps))
     off = {each for each in counts if not steps[0] - reach < each < steps[-1] + reach}
-    near = counts.keys() - off - set(steps)
-    # A tail that thins out has values just past the common ones, and a scale has next to none.
-    is_scale = sum(counts[each] for each in near) * 25 <= len(values)
-    is_rare = sum(counts[each] for each in off) <= most_rare(len(values))
-    return off if is_scale and is_rare else set()
+    low, high = min(counts.keys() - off), max(counts.keys() - off)
+    # A tail that thins out goes on step by step, and a scale ends.
+    if any(low - reach < each < high + reach for each in off):
+        return set()
+    return (
+        off
+        if sum(counts[each] for each in counts.keys() - steps) <= most_rare(len(values))
+        else set()
+    )
 
 
 def has_rare_negatives(values: Sequence[float]) -> bool:

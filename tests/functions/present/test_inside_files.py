@@ -162,3 +162,31 @@ def test_files_whose_content_was_not_compared_are_not_alike():
     unread = Passage("file", None, "The content was not compared.", "other")
     review = review_of(*[{"changes": [unread], "fingerprint": str(key)} for key in range(24)])
     assert [group.likeness for group in review.groups] == ["shape"]
+
+
+def fee(old, factor, address="Data!B2"):
+    return Passage(address, str(old), str(round(old * factor, 2)), "value")
+
+
+def reasons_in(review):
+    return {key: [each.words for each in why] for key, why in review.reasons.items()}
+
+
+def test_a_number_in_one_file_is_compared_with_that_in_the_others():
+    review = review_of(*({"changes": [fee(100 + n, 1.5 if n == 7 else 1.05)]} for n in range(24)))
+    assert reasons_in(review) == {7: ["file, Data!B2: +50%, where the others are +5%"]}
+    assert review.groups[1].description == "file varies, with Data!B2 up 5%"
+
+
+def test_an_odd_cell_in_a_cut_list_says_that_later_ones_were_not_checked():
+    column = [fee(100 + n, 10 if n == 7 else 1.05, f"Data!B{n}") for n in range(1, 201)]
+    [odd, caution] = reasons_in(review_of({"changes": column, "more_changes": 40}))[0]
+    assert odd == "file, Data!B7: +900%, where the others are +5%"
+    assert "40 later changes could be odd too" in caution
+
+
+def test_files_whose_lists_are_cut_are_not_alike_for_their_first_changes():
+    cut = {"changes": cells(200), "more_changes": 9}
+    [group] = review_of(*(cut | {"fingerprint": str(key)} for key in range(13))).groups
+    assert group.likeness == "shape"
+    assert "only the first changes" in group.description

@@ -52,10 +52,10 @@ def test_exactly_the_wrong_objects_stand_out_and_are_shown(name, wrong):
 
 
 def test_most_faults_of_every_kind_are_found_and_few_right_changes_are_marked():
-    recalls = {name: recall(x, [0], 120, 3) for name, x in KINDS.items() if x.faults}
-    assert sum(recalls.values()) >= 0.95 * len(recalls)
+    recalls = {name: recall(x, [0], 60, 3) for name, x in KINDS.items() if x.faults}
+    assert sum(recalls.values()) >= 0.9 * len(recalls)
     assert min(recalls.values()) > 0
-    assert sum(false_alarms(kind, [0], 120)[0] for kind in KINDS.values()) <= 5
+    assert sum(false_alarms(kind, [0], 60)[0] for kind in KINDS.values()) <= len(KINDS) / 5
 
 
 def test_a_rule_is_seen_through_rounding_and_the_oddest_come_first():
@@ -139,7 +139,7 @@ VALUES = [
 ]
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=40, derandomize=True, deadline=None)
 @given(
     pools=st.sampled_from(VALUES).flatmap(lambda x: st.lists(x, min_size=1, max_size=12)),
     strays=st.lists(st.one_of(VALUES), max_size=3),

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from helpers import command, editing
+from helpers import command, editing, plain_sql
 from serving import OWN, served
 
 # Each task gets an hour more, but one gets ten times its hours, and one is deleted.
@@ -60,6 +60,8 @@ def test_json_and_the_console_have_the_same_groups(tasks, proposal):
     shown = json.loads(command("-C", tasks.folder, "--json", "proposals", id).stdout)
     assert keys_by_group(shown) == [[17], [23], [n for n in range(30) if n not in (17, 23)]]
     assert [group["stands_out"] for group in shown["groups"]] == [True, True, False]
+    assert shown["groups"][0]["reasons"] == [["hours: +1,053, where the others are +1"]]
+    assert shown["groups"][2]["description"] == "hours up by 1"
     with served(tasks.folder) as server:
         http = server.http()
         assert http.get(f"{OWN}/proposals/{id}").json()["groups"] == shown["groups"]
@@ -74,3 +76,12 @@ def test_json_and_the_console_have_the_same_groups(tasks, proposal):
         "Alike",
         ">28 objects<",
     ]
+
+
+def test_a_batch_ends_with_its_odd_changes(tasks):
+    plain_sql(tasks, "DELETE FROM task WHERE id > 12")
+    plain_sql(tasks, "UPDATE task SET is_done = (id != 5)")
+    printed = command("-C", tasks.folder, "apply", "drop", "--each", "task", "--workers", 1).stdout
+    odd = "Unlike the others:\ndelete Task 5\n  Odd: is_done: False, where the others are True\n"
+    assert printed.startswith(odd)
+    assert printed.count("delete Task") == 1
