@@ -133,6 +133,7 @@ def test_an_upload_from_a_page_that_is_out_of_date_says_so_first(firm, visit):
     newer = firm.project.client.ontology.media.upload_media(b"newer", "newer.txt")
     change_order(firm.project, "o-4", file=newer)
     choose_file(page.get_by_label("A new file for file"), "mine.txt", b"mine")
+    page.get_by_label("What is it for?").fill("Signed copy")
     press(page, "Upload")
     assert "Someone has stored a newer file" in text(page)
     assert "newer.txt" in text(page)
@@ -141,3 +142,4 @@ def test_an_upload_from_a_page_that_is_out_of_date_says_so_first(firm, visit):
     assert page.locator("del").all_inner_texts() == ["newer"]
     press(page, "Apply")
     assert order().file.get_media_content().read() == b"mine"
+    assert "Signed copy" in page.locator("h1").inner_text()
