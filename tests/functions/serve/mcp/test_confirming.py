@@ -67,10 +67,12 @@ def test_a_long_call_sends_progress(asking):
 
 def test_a_yes_commits_the_very_plan_that_was_shown_and_a_key_asks_once(asking, team):
     (agent, person), before = asking, memos(team)
-    job = RANDOM_MEMO | {"idempotency_key": f"after {len(before)}"}
+    job = RANDOM_MEMO | {"idempotency_key": f"after {len(before)}", "summary": "A memo"}
     first, second = agent.call(EDIT, **job), agent.call(EDIT, **job)
     [key], [question] = memos(team) - before, person.asked
     assert f"create Memo '{key}'" in question
+    assert 'The submitter says: "A memo"' in question
+    assert team.entry(team.history()[0].id).summary == "A memo"
     assert "Status: applied" in first.texts[0]
     assert first == second
 
