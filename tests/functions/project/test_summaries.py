@@ -11,7 +11,15 @@ from helpers import SHOP_STAFF, command, copy_project, editing, plain_sql, sqlit
 from ontology.errors import InvalidValue
 from ontology.maintenance.prune import prune
 
-REPORT = """
+STAFF = SHOP_STAFF.replace("actions.drop", "actions.sign")
+MORE_ACTIONS = """
+
+@function
+def sign(id: str) -> list[OntologyEdit]:
+    edits = client.ontology.edits()
+    edits.objects.Contract.create(id, region="EU")
+    return edits.get_edits()
+
 
 @function(edits=[Contract])
 def report(summary: str) -> list[OntologyEdit]:
@@ -27,10 +35,10 @@ def office(tmp_path_factory, new_database):
         edits.objects.Contract.create("eu", region="EU", margin=1)
         edits.objects.Contract.create("us", region="US", margin=1)
 
-    settings = f'database = "{new_database()}"\n{SHOP_STAFF}'
+    settings = f'database = "{new_database()}"\n{STAFF}'
     folder = copy_project("shop", tmp_path_factory.mktemp("office"), settings)
     [module] = [each for each in folder.glob("*.py") if "def move" in each.read_text()]
-    module.write_text(module.read_text() + REPORT)
+    module.write_text(module.read_text() + MORE_ACTIONS)
     with Project.open(folder) as project:
         store_edits(project, stock)
         yield project
@@ -78,15 +86,13 @@ def test_a_bad_summary_is_refused_before_anything_runs(office, summary, why):
 @sqlite_only
 def test_only_those_who_may_see_the_code_see_the_summary(office):
     ana, lee, max_ = map(office.as_user, ("ana", "lee", "max"))
-    code = editing("edits.objects.Contract.edit('eu').customer_id = None")
-    code["code"] += "\nedits.objects.Contract.create('new', region='EU')"
-    id = lee.apply("execute_code_with_edits", code, summary="Like the US one").id
+    id = lee.apply("sign", {"id": "new"}, summary="Like the US one").id
     for viewer, expected in ((office, True), (lee, True), (max_, True), (ana, False)):
         shown = [viewer.entry(id), *(each for each in viewer.proposals() if each.id == id)]
         assert {each.summary is not None for each in shown} == {expected}
     max_.approve(id)
     assert [each.history()[0].summary for each in (lee, max_)] == ["Like the US one"] * 2
-    assert title_of(ana.history()[0]) == "Create 1 Contract object"
+    assert title_of(ana.history()[0]) == "Sign: create 1 Contract object"
     entry = office.entry(id)
     assert entry.submitted_at < entry.decided_at <= entry.at
 
@@ -126,7 +132,7 @@ def test_commands_take_one_and_print_it_as_harmless_text(office, tmp_path):
 
 def test_pruning_keeps_only_the_summaries_of_what_is_left(office):
     raise_margin(office, summary="Old")
-    office.as_user("lee").apply("drop", {"contract": "us"}, summary="Waits")
+    office.as_user("lee").apply("sign", {"id": "next"}, summary="Waits")
     prune(office.store, datetime.now(UTC), preview=False)
     schema = office.store.database.own_schema
     table = f"{schema}.ontofn_summaries" if schema else "ontofn_summaries"

@@ -91,6 +91,12 @@ def test_host_and_origin_are_checked(shop_server):
     assert http.get(API, headers={"Host": "data.test:8000"}).status_code == 200
     allowed = http.get(API, headers={"Origin": "https://app.test"})
     assert allowed.headers["access-control-allow-origin"] == "https://app.test"
+    asking = {"Access-Control-Request-Method": "POST", "Origin": "https://app.test"}
+    asking["Access-Control-Request-Headers"] = "ontofn-summary"
+    assert (
+        "ontofn-summary"
+        in http.options(API, headers=asking).headers["access-control-allow-headers"]
+    )
 
 
 def test_a_user_sees_and_does_only_what_is_granted(shop_server):
