@@ -54,7 +54,7 @@ def test_rest_takes_a_percent_encoded_header(firm):
     apply("Für 5% more".encode())
     id = apply(quote("山田 + 5%")).json()["operationId"]
     undo = http.post(f"{OWN}/history/{id}/undo", headers={"Ontofn-Summary": "Not%20yet"})
-    firm.project.approve(undo.json()["id"])
+    firm.project.as_user("max").approve(undo.json()["id"])
     refused = apply("%FC")
     assert refused.status_code == 400
     assert "percent-encoded" in refused.text
