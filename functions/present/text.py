@@ -158,6 +158,8 @@ def _batch_headline(receipt: BatchReceipt) -> str:
 def _background(entry: Entry, most: int | None) -> Iterator[str]:
     if entry.batch and entry.batch != entry.id:
         yield f"Part of the batch {entry.batch}."
+    if entry.submitted_at and entry.status == "applied":  # The headline has the approval's time.
+        yield f"Proposed at {entry.submitted_at:%Y-%m-%d %H:%M:%S}."
     if entry.stale:
         yield stale_note(entry)
     elif entry.status == "proposed":

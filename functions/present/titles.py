@@ -13,21 +13,14 @@ _LINK_VERBS = {"link": "add", "unlink": "remove"}
 
 
 def title_of(entry: EntrySummary) -> str:
-    """Return the submitter's summary or, without one, a title made from the entry's facts."""
-    return entry.summary or factual_title(entry)
-
-
-def factual_title(entry: EntrySummary) -> str:
-    """Return a title such as "Discount: edit 3 Invoice objects". Ad hoc code has no name in it."""
-    work = _work_of(entry.types)
+    """Return the submitter's summary or else a title such as "Discount: edit 3 Invoice objects"."""
+    if entry.summary:
+        return entry.summary
+    work = "" if entry.live_folder else _work_of(entry.types)  # A sync's facts name its files.
     if entry.action == _AD_HOC_CODE:
         return _capitalized(work) or "Changes that you may not see"
-    return f"{action_label(entry.action)}: {work}" if work else action_label(entry.action)
-
-
-def action_label(action: str) -> str:
-    """Return an action's name as words, such as "Close ticket" for `close_ticket`."""
-    return "Code" if action == _AD_HOC_CODE else _capitalized(action.replace("_", " ").strip())
+    label = _capitalized(entry.action.replace("_", " ").strip())
+    return f"{label}: {work}" if work else label
 
 
 def attributed(summary: str) -> str:
