@@ -17,10 +17,19 @@ def title_of(entry: EntrySummary) -> str:
     if entry.summary:
         return entry.summary
     work = "" if entry.live_folder else _work_of(entry.types)  # A sync's facts name its files.
-    if entry.action == _AD_HOC_CODE:
-        return _capitalized(work) or "Changes that you may not see"
-    label = _capitalized(entry.action.replace("_", " ").strip())
-    return f"{label}: {work}" if work else label
+    if label := action_label(entry):
+        return f"{label}: {work}" if work else label
+    return _capitalized(work) or "Changes that you may not see"
+
+
+def action_label(entry: EntrySummary) -> str | None:
+    """Return the action's name as words, or None for ad hoc code, whose name says nothing."""
+    return None if entry.action == _AD_HOC_CODE else label_of(entry.action)
+
+
+def label_of(name: str) -> str:
+    """Return a name from the code as words, such as "Due date" for `due_date`."""
+    return _capitalized(name.replace("_", " ").strip() or name)
 
 
 def attributed(summary: str) -> str:

@@ -8,9 +8,9 @@ from fastapi import APIRouter, Response
 from functions.actions.editing import editable_properties, may_set
 from functions.actions.seen_values import version_of
 from functions.loading.catalog import UPLOAD
+from functions.present.titles import label_of
 from functions.serve.console.forms.action_form import action_forms
 from functions.serve.console.forms.edit_form import EditForm, edit_url
-from functions.serve.console.forms.field import label_of
 from functions.serve.console.forms.form import VALUES
 from functions.serve.console.forms.receiving import FormWithFiles
 from functions.serve.console.forms.steps import answer, form_page

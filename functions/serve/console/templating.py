@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from functions.present.digests import digest_of
 from functions.present.refreshes import in_order, verdict
 from functions.present.text import effect_of, folder_note, parameters_to_show, source_of
-from functions.present.titles import title_of
+from functions.present.titles import action_label, title_of
 from functions.present.values import legible, text_of
 from functions.present.word_diff import word_spans
 from functions.serve.console import formatting
@@ -111,6 +111,7 @@ _templates.tests |= {
     "drawable": formatting.is_drawable,
 }
 _templates.filters |= {
+    "action_label": action_label,
     "title_text": title_of,
     "effect": lambda entry: effect_of(entry) if entry.counts else "changes that you may not see",
     "source": source_of,

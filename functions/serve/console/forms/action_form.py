@@ -11,10 +11,11 @@ from functions.actions.operations import CallAction
 from functions.loading.catalog import EXECUTE_WITH_EDITS
 from functions.loading.function import Function
 from functions.present.json_data import to_json_data
+from functions.present.titles import label_of
 from functions.serve.console.forms.annotations import field_for, member_for
 from functions.serve.console.forms.containers import Struct
 from functions.serve.console.forms.draft import Draft
-from functions.serve.console.forms.field import Member, label_of
+from functions.serve.console.forms.field import Member
 from functions.serve.console.forms.form import VALUES, OperationForm
 from functions.serve.console.forms.references import Picker
 from functions.serve.console.forms.scalars import Text

@@ -18,9 +18,10 @@ from uuid import UUID
 from pydantic import BaseModel, RootModel
 from pydantic_core import PydanticSerializationError
 
+from functions.present.titles import label_of
 from functions.serve.console.forms import scalars
 from functions.serve.console.forms.containers import Map, OptionalStruct, Rows, Struct, Tuple
-from functions.serve.console.forms.field import Field, Member, label_of
+from functions.serve.console.forms.field import Field, Member
 from functions.serve.console.forms.references import Files, Picker
 from ontology.client.object_set import ObjectSet
 from ontology.media import Media

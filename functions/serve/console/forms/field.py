@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from functions.present.titles import label_of
 from functions.serve.console.forms.draft import Draft
 
 
@@ -61,9 +62,3 @@ class Member:
     @property
     def label(self) -> str:
         return label_of(self.name)
-
-
-def label_of(name: str) -> str:
-    """Return a name from the code as words, such as "Due date" for `due_date`."""
-    words = name.replace("_", " ").strip() or name
-    return words[:1].upper() + words[1:]
