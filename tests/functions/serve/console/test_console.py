@@ -236,7 +236,8 @@ def test_an_upload_is_an_action_and_the_earlier_file_is_kept(firm, visit):
     press(page, "Upload")
     firm.project.approve(page.url.rpartition("/")[2])
     follow(page, "c-16")
-    assert page.locator("article h3").all_inner_texts()[:2] == ["upload", "attach"]
+    titles = page.locator("article h3").all_inner_texts()[:2]
+    assert titles == ["Upload: edit 1 Contract object", "Attach: edit 1 Contract object"]
     links = page.locator("a[download]").all()[:2]
     assert [http_of(page).get(x.get_attribute("href")).text for x in links] == ["second", "first"]
     page.goto(f"{firm.url}/history?user=ana&type=Contract&key=c-16")
