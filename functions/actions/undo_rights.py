@@ -1,9 +1,6 @@
 """Tells quickly whether a user's roles and grants would let them undo an action."""
 
-import json
 from dataclasses import replace
-
-import sqlalchemy as sa
 
 from functions.actions.rules import Rules
 from ontology.errors import OntologyError
@@ -11,11 +8,12 @@ from ontology.history.entries import Entry
 from ontology.history.stored_entries import stored_changes
 from ontology.history.undo import INVERSE, UNDO
 from ontology.history.undo_obstacles import still_declared
+from ontology.history.undo_state import actions_of, sees_every_change
 from ontology.history.undone import reversals_of, standing
 from ontology.history.visibility import through_grants
 from ontology.plan import Change, Plan
 from ontology.schema.access import NOTHING
-from ontology.store.db.tables import actions, batch_items, changes
+from ontology.store.db.tables import actions, changes
 from ontology.store.planning.permissions import Permissions
 from ontology.store.read.reader import Reader
 
@@ -31,26 +29,15 @@ def may_undo(entry: Entry, rules: Rules, reader: Reader) -> bool:
     """
     if entry.status != "applied" or entry.undone == "undone":
         return False
-    query = sa.select(actions.c.id, actions.c.number, actions.c.counts)
-    if entry.batch != entry.id:
-        query = query.where(actions.c.id == entry.id)
-    else:
-        query = query.join(batch_items, batch_items.c.id == actions.c.id)
-        query = query.where(batch_items.c.batch == entry.id).order_by(batch_items.c.position)
-    user = reader.access.user
-    needs_all = user is not None and (user.name != entry.user or entry.batch != entry.id)
-    if needs_all and sum(entry.counts.values()) < _change_count(query, reader):
+    is_batch = entry.batch == entry.id
+    query = actions_of(entry, actions.c.id, actions.c.number)
+    numbers = dict(reader.rows(query if entry.undone else query.limit(_MOST_ACTIONS)))
+    ids = standing(numbers, reversals_of(reader, numbers)) if entry.undone else [*numbers]
+    if not any(_may_reverse(numbers[id], rules, reader) for id in ids[:_MOST_ACTIONS]):
         return False
-    rows = {x.id: x for x in reader.rows(query if entry.undone else query.limit(_MOST_ACTIONS))}
-    ids = standing(rows, reversals_of(reader, rows)) if entry.undone else [*rows]
-    return any(_may_reverse(rows[id].number, rules, reader) for id in ids[:_MOST_ACTIONS])
-
-
-def _change_count(query: sa.Select[str, int, str], reader: Reader) -> int:
-    """Return how many changes the actions of a query have made, whoever may see them."""
-    tally = query.with_only_columns(actions.c.counts, sa.func.count()).order_by(None)
-    rows = reader.rows(tally.group_by(actions.c.counts))
-    return sum(n * sum(each.values()) for counts, n in rows for each in json.loads(counts).values())
+    user = reader.access.user
+    is_own_batch = is_batch and user is not None and user.name == entry.user
+    return is_own_batch or sees_every_change(entry, reader)
 
 
 def _may_reverse(number: int, rules: Rules, reader: Reader) -> bool:

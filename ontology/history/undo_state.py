@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -42,7 +42,7 @@ def undo_state(log: "Log", entry: Entry) -> UndoState:
         return UndoState()
     ids = applied_parts(reader, entry.id) if is_batch else [entry.id]
     reversals = reversals_of(reader, ids)
-    if is_batch and reversals and not log.viewer.is_submitter_or_owner(entry):
+    if is_batch and reversals and not sees_every_change(entry, reader):
         shown = log.shown_among(ids)
         ids = [id for id in ids if id in shown]
     if (mark := mark_of(ids, reversals)) is None:
@@ -57,6 +57,29 @@ def with_marks(entries: list[Entry], reader: Reader) -> list[Entry]:
     reversals = reversals_of(reader, [each.id for each in entries])
     marks = (mark_of([each.id], reversals) for each in entries)
     return [replace(x, undone=mark) if mark else x for x, mark in zip(entries, marks, strict=True)]
+
+
+def actions_of(entry: Entry, *columns: sa.ColumnElement[Any]) -> sa.Select[*tuple[Any, ...]]:
+    """Return a query for these columns of the entry's action, or of its batch's actions."""
+    query = sa.select(*columns).select_from(actions)
+    if entry.batch != entry.id:
+        return query.where(actions.c.id == entry.id)
+    return query.join(batch_items, batch_items.c.id == actions.c.id).where(
+        batch_items.c.batch == entry.id
+    )
+
+
+def sees_every_change(entry: Entry, reader: Reader) -> bool:
+    """Return whether no change of an applied entry is hidden from the user, without loading any."""
+    user = reader.access.user
+    # Others than the submitter get the parameters only if they see every change.
+    if user is None or (user.name != entry.user and entry.parameters is not None):
+        return True
+    tally = actions_of(entry, actions.c.counts, sa.func.count()).group_by(actions.c.counts)
+    totals = (
+        n * sum(x.values()) for text, n in reader.rows(tally) for x in json.loads(text).values()
+    )
+    return sum(entry.counts.values()) == sum(totals)
 
 
 def applied_parts(reader: Reader, batch: str) -> list[str]:

@@ -65,6 +65,8 @@ def mark_of(ids: Collection[str], reversals: dict[str, Reversal]) -> Undone | No
 
 def may_be_undone(reader: Reader, batch: str) -> bool:
     """Return False if it is quick to tell that no action of a batch has been undone."""
+    if not reader.rows(_UNDOS.limit(1)):
+        return False
     is_member = sa.exists().where(batch_items.c.id == actions.c.id, batch_items.c.batch == batch)
     members = sa.select(sa.func.min(actions.c.number)).join_from(
         batch_items, actions, actions.c.id == batch_items.c.id
