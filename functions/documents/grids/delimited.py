@@ -4,7 +4,6 @@ import csv
 import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from itertools import zip_longest
 from typing import NamedTuple, Self
 
 from functions.documents.addresses import Numbered
@@ -106,8 +105,8 @@ def _value(rows: Sequence[list[str]], row: _Item | None, column: _Item | None) -
 
 
 def _headings(rows: Sequence[list[str]]) -> list[_Item]:
-    numbers = range(1, max(map(len, rows)) + 1)
-    return [_Item(*each) for each in zip_longest(numbers, rows[0], fillvalue="")]
+    missing = max(map(len, rows)) - len(rows[0])
+    return [_Item(*each) for each in enumerate([*rows[0], *[""] * missing], 1)]
 
 
 def _texts(rows: Sequence[list[str]], columns: list[int]) -> list[_Item]:

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import groupby, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from functions.documents.compare.alignment import Aligned, align
 from functions.documents.pages.words import Line, Word, key_of
 
 _MOST_CARRIED_LINES = 12
+_LONGEST_COINCIDENCE = 2
+_LEAST_REWRITTEN = 8
 _TOLERANCE = 0.0004  # Half a pixel, as a share of the page.
 
 
@@ -74,16 +76,15 @@ class Matching:
 
     def _aligned_words(self, lines: list[Aligned[Line]]) -> Iterator[Aligned[Word]]:
         """Yield the words of the lines that are equal, and match those of the lines between."""
-        for are_equal, group in groupby(lines, lambda pair: bool(pair.old and pair.new)):
+        for are_equal, group in groupby(lines, _is_paired):
             run = list(group)
             old = [word for pair in run for word in pair.old or ()]
             new = [word for pair in run for word in pair.new or ()]
             if are_equal:
                 yield from map(Aligned, old, new)
                 continue
-            for pair in align_words(
-                *([x for x in each if x not in self.counterparts] for each in (old, new))
-            ):
+            old, new = ([x for x in each if x not in self.counterparts] for each in (old, new))
+            for pair in _without_coincidences(align_words(old, new)):
                 if pair.old and pair.new:
                     self._match(pair.old, pair.new)
                 yield pair
@@ -103,9 +104,26 @@ def align_words(old: Sequence[Word], new: Sequence[Word]) -> list[Aligned[Word]]
     )
 
 
+def _without_coincidences(words: list[Aligned[Word]]) -> Iterator[Aligned[Word]]:
+    """Unpair a word or two that stand amid rewritten text, as "the" may by chance."""
+    runs = [list(group) for _, group in groupby(words, _is_paired)]
+    lengths = [0, *map(len, runs), 0]
+    for index, run in enumerate(runs):
+        is_amid = min(lengths[index], lengths[index + 2]) >= _LEAST_REWRITTEN
+        if _is_paired(run[0]) and len(run) <= _LONGEST_COINCIDENCE and is_amid:
+            yield from (Aligned(pair.old, None) for pair in run)
+            yield from (Aligned(None, pair.new) for pair in run)
+        else:
+            yield from run
+
+
+def _is_paired(pair: Aligned[Any]) -> bool:
+    return bool(pair.old and pair.new)
+
+
 def _hunks(words: list[Aligned[Word]]) -> Iterator[Hunk]:
     start = 0
-    for is_matched, group in groupby(words, lambda pair: bool(pair.old and pair.new)):
+    for is_matched, group in groupby(words, _is_paired):
         run = list(group)
         end = start + len(run)
         if not is_matched:

@@ -66,6 +66,12 @@ def test_words_that_only_wrap_differently_are_not_outlined():
     assert marks(pair.after)[0][1] == 1
 
 
+def test_a_rewritten_line_is_outlined_whole_though_it_shares_a_word_by_chance():
+    before = pdf("Terms\nWe may end all of the work at our own will")
+    [pair] = pairs(before, pdf("Terms\nYou must first pay off the fees due each new month"))
+    assert len(pair.after.marks) == 1
+
+
 @pytest.mark.parametrize(
     "drawing",
     ["1 1 0 rg 48 {y} 200 12 re f", "50 {y} m 250 {y} l S", "300 {y} 40 12 re f"],
