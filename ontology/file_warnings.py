@@ -20,6 +20,8 @@ _LONGEST = 1000
 
 def file_warnings(diffs: Sequence["FileDiff"]) -> list[str]:
     """Return the warnings of all the files, and after them the helpers' notes on the files."""
+    if not diffs:
+        return []
     return [*_folded(diffs, _remarks, "warning"), *_folded(diffs, _notes, "note")]
 
 

@@ -6,7 +6,7 @@ from functions.present.review import Review
 from functions.present.stored_review import review_as_json
 from ontology.history.entries import MOST_WITHOUT_OVERVIEW, deserves_overview
 from ontology.history.log import Log
-from ontology.history.overviews import overview_record
+from ontology.history.overview_parts import overview_record
 from ontology.plan import BatchReceipt, Receipt
 from ontology.store.db.tables import overviews
 from ontology.store.records.batches import find_batch

@@ -57,7 +57,7 @@ class Footprint:
         """Return true if the user is sure to see every change whole, as `through_grants` decides.
 
         `keys` loads the keys of the changed objects, which a grant with a condition needs.
-        `number` is that of the earliest of the actions, or None if none has been applied.
+        Other actions since the changes come after `number`, which is None if none is applied.
         """
         conditions = self._conditions(reader)
         if not conditions:

@@ -16,6 +16,7 @@ from functions.serve.routing import Segment, in_read_pool
 from ontology.errors import Conflict, OntologyError
 from ontology.history.entries import Entry, EntrySummary, deserves_overview
 from ontology.history.log import Log, Overviewed
+from ontology.history.overviews import StoredOverview
 
 router = APIRouter()
 
@@ -55,26 +56,31 @@ def storing_overviews(page: Response, visitor: Visitor, shown: Iterable[EntrySum
 def _quick_page(visitor: Visitor, log: Log, quick: Overviewed, place: Place) -> Response:
     """Render any tab of a large entry, without rehearsing its approval."""
     entry = quick.entry
-    changes = _stored_summary(visitor, log, quick) if place == Place() else None
-    if changes is None:
-        whole = replace(log, checks_staleness=False).entry(entry.id)
-        changes = all_changes(whole, place)
-        entry = replace(entry, warnings=whole.warnings, output=whole.output)
+    hides_diffs = entry.diffs is None and entry.file_count
+    if place == Place() and not hides_diffs:
+        changes = _stored_summary(visitor, log, quick.overview)
+    else:
+        entry = _with_changes(log, quick)
+        changes = all_changes(entry, place)
     is_waiting = entry.status == "proposed"
     obstacle = _known_obstacle(visitor, entry) if is_waiting else None
     needs_check = is_waiting and entry.parameters is not None and not entry.stale
     return rendered_entry(visitor, entry, obstacle, needs_check=needs_check, **changes)
 
 
-def _stored_summary(visitor: Visitor, log: Log, quick: Overviewed) -> dict[str, Any] | None:
-    """Return the variables for the summary tab, or None if it must be worked out."""
-    entry, stored = quick
-    hides_diffs = entry.diffs is None and entry.file_count
-    if hides_diffs or (text := stored.review()) is None:
-        return None
+def _with_changes(log: Log, quick: Overviewed) -> Entry:
+    """Return the entry with all its changes. The overview has them, but not their files' diffs."""
+    entry = quick.overview.completed(quick.entry)
+    if entry.diffs is None or not entry.file_count:
+        return entry
+    return replace(entry, diffs=replace(log, checks_staleness=False).entry(entry.id).diffs)
+
+
+def _stored_summary(visitor: Visitor, log: Log, stored: StoredOverview) -> dict[str, Any]:
+    """Return the variables for the summary tab."""
     is_out_of_step = visitor.conflicts or any(each.waiting for each in visitor.folder_statuses)
     targets = [*stored.targets()] if is_out_of_step else []
-    return {**summary_of(*review_from_json(text, log.reader)), "targets": targets}
+    return {**summary_of(*review_from_json(stored.review(), log.reader)), "targets": targets}
 
 
 def _known_obstacle(visitor: Visitor, entry: Entry) -> OntologyError | None:

@@ -6,7 +6,6 @@ from fastapi import APIRouter, Response
 
 from functions.present.approvers import describe_approvers
 from functions.present.review import Review
-from functions.serve.console import entry_routes
 from functions.serve.console.changes import AtPlace, Place, changes_at
 from functions.serve.console.entries import (
     check_complete,
@@ -26,7 +25,6 @@ from ontology.history.listing import Listing
 from ontology.history.undo_state import with_marks
 
 router = APIRouter()
-router.include_router(entry_routes.router)
 
 
 @router.get("/history")

@@ -8,6 +8,7 @@ from functions.serve.console import (
     cells,
     conflicts,
     decisions,
+    entry_routes,
     file_changes,
     files,
     history,
@@ -24,7 +25,7 @@ from functions.serve.console.forms import previews
 
 def install(app: FastAPI) -> None:
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
-    reviewing = proposals, decisions, refreshing, conflicts, history
+    reviewing = proposals, entry_routes, decisions, refreshing, conflicts, history
     of_files = files, file_changes, cells, pages
     running = actions, object_changes, previews
     for module in (sign_in, *reviewing, *of_files, tables, objects, *running):

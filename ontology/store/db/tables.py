@@ -203,6 +203,7 @@ overviews = sa.Table(
     sa.Column("facts", sa.Text, nullable=False),
     sa.Column("review", sa.Text, nullable=False),
     sa.Column("objects", sa.Text, nullable=False),
+    sa.Column("rest", sa.Text, nullable=False),
 )
 
 tokens = sa.Table(

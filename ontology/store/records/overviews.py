@@ -16,6 +16,8 @@ from ontology.store.read.reader import Reader
 OVERVIEW_VERSION = 1
 """Raise it when an overview's fields, or the way that a review groups changes, are changed."""
 
+OverviewPart = Literal["facts", "review", "objects", "rest"]
+
 _ID = sa.bindparam("subject", type_=sa.Text)
 _BATCH = sa.select(batch_items.c.batch).where(batch_items.c.id == _ID).limit(1).scalar_subquery()
 _DROP = overviews.delete().where(overviews.c.id.in_([_ID, _BATCH]))
@@ -26,8 +28,9 @@ class OverviewRecord:
     """The parts of an overview, each as JSON, which are read one at a time."""
 
     facts: str
-    objects: str
     review: str
+    objects: str
+    rest: str
 
 
 def store_overview(database: Database, id: str, record: OverviewRecord, waiting: int) -> None:
@@ -48,9 +51,7 @@ def store_overview(database: Database, id: str, record: OverviewRecord, waiting:
     retry_on_contention(transaction)
 
 
-def overview_part(
-    reader: Reader, id: str, part: Literal["facts", "objects", "review"]
-) -> str | None:
+def overview_part(reader: Reader, id: str, part: OverviewPart) -> str | None:
     """Return a part of an overview, whatever the grants, or None if it is missing or outdated."""
     if not is_id(id) or reader.lacks(overviews):
         return None

@@ -8,10 +8,11 @@ import pytest
 import sqlalchemy as sa
 
 from functions import Project
-from helpers import apply, copy_project, empty, store_edits
+from helpers import apply, command, copy_project, empty, store_edits
 from ontology.maintenance.prune import prune
 from ontology.store.db.tables import overviews
 from ontology.store.records.batches import find_batch
+from ontology.store.records.overviews import overview_part
 
 SETTINGS = """
 [users]
@@ -79,6 +80,7 @@ def served_by_overview(project, id):
                 whole = log.entry(id)
                 diffs = None if whole.diffs is None else []
                 assert quick.entry == replace(whole, changes=[], diffs=diffs)
+                assert quick.overview.completed(quick.entry) == whole
                 served.add(user)
     return served
 
@@ -140,6 +142,26 @@ def test_later_actions_make_it_stale_only_if_they_change_what_it_writes(shop):
     assert stale(shop, id).endswith("297 more objects may have changed.")
 
 
+def test_a_diff_that_quotes_a_hidden_file_is_not_served_from_the_overview(shop):
+    stock(shop, 60)
+    secret = shop.client.ontology.media.upload_media(b"the secret\n", "terms.txt")
+    change(shop, ["c-059"], region="US", file=secret)
+    code = """
+    text = objects.Contract.get("c-059").file.get_media_content().read()
+    edits.objects.Contract.edit("c-000").file = client.ontology.media.upload_media(
+        text.replace(b"secret", b"public"), "terms.txt"
+    )
+    for n in range(59):
+        edits.objects.Contract.edit(f"c-{n:03}").customer_id = "acme"
+    """
+    id = shop.approve(apply(shop.as_user("lee"), code).id).id
+    assert shop.entry(id).diffs[0].derived_from
+    assert shop.as_user("ana").entry(id).counts == {"edit": 59}
+    assert shop.as_user("ana").log.overviewed(id) is None
+    assert shop.as_user("max").log.overviewed(id).entry.file_count == 1
+    assert shop.history()[0].file_count == 1
+
+
 def test_a_batch_is_read_in_a_few_queries_and_its_overview_follows_each_decision(shop):
     stock(shop, 60)
     id = propose_batch(shop)
@@ -172,3 +194,16 @@ def test_an_overview_that_is_outdated_or_pruned_is_not_used(shop):
     prune(shop.store, datetime.now(UTC), preview=False)
     with shop.store.database.reading() as connection:
         assert connection.execute(overviews.select()).all() == []
+
+
+def test_a_migration_drops_the_overviews(tmp_path):
+    folder = copy_project("shop", tmp_path, SETTINGS)
+    with Project.open(folder) as project:
+        stock(project, 60)
+        id = project.approve(propose(project, "margin = c.margin + 1")).id
+        assert project.log.overviewed(id)
+    objects = folder / "objects.py"
+    objects.write_text(objects.read_text().replace("margin", "profit"))
+    command("-C", folder, "migrate", "--rename", "Contract.margin=profit")
+    with Project.open(folder) as project:
+        assert overview_part(project.store.live, id, "facts") is None
