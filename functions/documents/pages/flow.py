@@ -11,6 +11,8 @@ from functions.documents.pages.pairs import Box
 from functions.documents.pages.printed import PrintedPage
 from functions.documents.pages.words import Word
 
+_CLEARANCE = 0.005  # So that the mark of a gap covers no letter.
+
 
 @dataclass
 class Edits:
@@ -97,7 +99,8 @@ class Flow:
         on_line = [x for x in on_page if any(are_level(here[x].box, word.box) for word in words)]
         if neighbour := next(iter(on_line or on_page), None):
             there = counterparts[here[neighbour]]
-            edge = there.box.right if neighbour is hunk.previous else there.box.left
+            left, right = there.box.left - _CLEARANCE, there.box.right + _CLEARANCE
+            edge = right if neighbour is hunk.previous else left
             other = self._other_version(page)[there.page]
             self._edits(other, page).gaps.append(there.box._replace(left=edge, right=edge))
         self._edits(page, other).words += words
