@@ -7,7 +7,7 @@ import click
 
 from functions.batches.starting import BatchSample, parameter_type
 from functions.cli.framework import Options
-from functions.cli.printing import print_action, print_changes, print_json
+from functions.cli.printing import print_action, print_json
 from functions.cli.progress import batch_progress
 from functions.present.grouping import MOST_UNGROUPED
 from functions.present.json_output import failures_as_json, result_as_json
@@ -48,13 +48,14 @@ def objects_where(project: Project, action: str, each: str, where: dict[str, str
     return objects
 
 
-def print_odd_changes(project: Project, receipt: BatchReceipt) -> None:
-    """Print the changes of a batch that are unlike its others, unless it is too large to load."""
+def odd_changes(project: Project, receipt: BatchReceipt) -> list[str]:
+    """Return the lines that show a batch's odd changes, or none if it is too large to load."""
     done = sum(receipt.counts.get(status, 0) for status in ("applied", "proposed"))
     if receipt.id and MOST_UNGROUPED < done <= _MOST_REVIEWED:
         with suppress(UnknownName):  # The user may see none of what it changed.
             entry = project.entry(receipt.id)
-            print_changes(odd_lines(Review(entry.changes, entry.diffs), _MOST_ODD_PRINTED))
+            return odd_lines(Review(entry.changes, entry.diffs), _MOST_ODD_PRINTED)
+    return []
 
 
 def print_sample(sample: BatchSample, options: Options) -> None:

@@ -64,8 +64,8 @@ def apply(
             f"--changes-in lists one object's file. In place of --each, pass {each}=KEY."
         )
     from functions.batches.starting import BatchRequest
-    from functions.cli.batches import objects_where, print_odd_changes, print_sample, resumable
-    from functions.cli.printing import print_action
+    from functions.cli.batches import objects_where, odd_changes, print_sample, resumable
+    from functions.cli.printing import print_action, print_changes
 
     with options.project() as project:
         others = parameters(project.catalog.action_named(action), project.store)
@@ -85,9 +85,9 @@ def apply(
                     summary=summary,
                     progress=progress,
                 )
-            if not options.json:
-                print_odd_changes(project, receipt)
+            odd = [] if options.json else odd_changes(project, receipt)
     if preview:
         print_sample(sample, options)
     else:
+        print_changes(odd)
         print_action(receipt, options)

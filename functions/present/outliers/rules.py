@@ -25,6 +25,7 @@ _ROUNDINGS = (0, -0.5, 0.5)
 """By how many units a rounded value misses on average: to the nearest, down and up."""
 _SLACK = 0.56
 """How many units it may be from that. Over a half allows for prices that end in .95 or .99."""
+_UNIT_SAMPLE = 40
 _FLOAT_ERROR = 1e-12
 
 
@@ -74,7 +75,7 @@ def rules_among(pairs: Sequence[Pair], quantity: Quantity) -> list[tuple[Rule, l
 
 def unit_of(values: Sequence[float]) -> float:
     """Return the largest step, such as a cent, to which nearly all the values are rounded."""
-    distinct = set(sample_of(values))
+    distinct = [*dict.fromkeys(sample_of(values))][:_UNIT_SAMPLE]
     are_many = len(distinct) >= FEWEST_COMPARED  # A few values can share a remainder by chance.
     for unit in _UNITS:
         remainders = Counter(round(each / unit % 1, 3) % 1 for each in distinct)

@@ -81,7 +81,8 @@ def test_json_and_the_console_have_the_same_groups(tasks, proposal):
 def test_a_batch_ends_with_its_odd_changes(tasks):
     plain_sql(tasks, "DELETE FROM task WHERE id > 12")
     plain_sql(tasks, "UPDATE task SET is_done = (id != 5)")
-    printed = command("-C", tasks.folder, "apply", "drop", "--each", "task", "--workers", 1).stdout
+    batch = ["apply", "drop", "--each", "task", "--workers", 1]
+    printed = command("-C", tasks.folder, "--as", "lou", *batch).stdout
     odd = "Unlike the others:\ndelete Task 5\n  Odd: is_done: False, where the others are True\n"
     assert printed.startswith(odd)
     assert printed.count("delete Task") == 1
