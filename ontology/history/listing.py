@@ -132,7 +132,7 @@ class Listing:
         # Some of it still waits, and the batch's own entry is about those parts.
         stored, _ = stored_parts(self.log.reader, id)
         applied = self.log.viewer.entries([each for each in stored if each.number is not None])
-        row = replace(latest, id=id, summary=whole and whole.summary)
+        row = replace(latest, id=id, summary=whole.summary if whole else None)
         row = replace(row, warning_count=sum(each.warning_count for each in applied))
         return narrowed(row, [change for each in applied for change in each.changes])
 

@@ -69,7 +69,8 @@ class Subject:
 def _leads_to(link: Link, key: Any) -> Clause:
     """Return the condition for the changes of a link that lead from another object to this key."""
     c = changes.c
-    leads = sa.and_(IS_LINK, c.type == link.source.name, to_record({link.name: key}) == FAR_END)
+    far_end = to_record({link.name: key})
+    leads = IS_LINK & (c.type == link.source.name) & FAR_END.in_([far_end])
     return leads & (c.key != to_record(key)) if link.source is link.target else leads
 
 

@@ -75,5 +75,6 @@ def _not_undone(visitor: Visitor, ids: list[str], failures: dict[str, Failure]) 
 
 def _whole_of(log: Log, id: str, is_batch: bool) -> str | None:
     """Return the id to link to for an undo: its own, or its batch's. It is None if it is hidden."""
-    undo = log.brief(id)
-    return undo and ((is_batch and undo.batch) or undo.id)
+    if (undo := log.brief(id)) is None:
+        return None
+    return undo.batch if is_batch and undo.batch else undo.id

@@ -17,12 +17,13 @@ class Item(ObjectType):
     id: Mapped[int] = mapped_column(primary_key=True)
     count: Mapped[int] = mapped_column(default=0)
     note: Mapped[str | None]
+    cost: Mapped[int | None]
     file: Mapped[Media | None]
     tags: Mapped[list["Tag"]] = relationship(secondary=item_tag, back_populates="items")
     __access__ = [
         Grant("chief"),
         Grant("auditor", can=["read"]),
-        Grant("scribe", can=["read", "edit"], edit_only=["note"]),
+        Grant("scribe", can=["read", "edit"], edit_only=["note"], hide=["cost"]),
         Grant("clerk", where=lambda item, user: item.id < 3),
     ]
 
@@ -42,4 +43,11 @@ def add(item: Item, to: int | None = None) -> list[OntologyEdit]:
     counted = item if to is None else client.ontology.objects.Item.get(to)
     edits = client.ontology.edits()
     edits.objects.Item.edit(counted).count = counted.count + 1
+    return edits.get_edits()
+
+
+@function(edits=[Tag])
+def retire(tag: Tag) -> list[OntologyEdit]:
+    edits = FoundryClient().ontology.edits()
+    edits.objects.Tag.delete(tag)
     return edits.get_edits()

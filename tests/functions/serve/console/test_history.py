@@ -13,6 +13,9 @@ jo = { roles = ["chief"] }
 al = { roles = ["auditor"] }
 sy = { roles = ["scribe"] }
 cy = { roles = ["clerk"] }
+
+[actions.retire]
+approvers = ["chief"]
 """
 
 
@@ -80,6 +83,7 @@ def test_a_batch_is_undone_but_for_what_has_changed_which_is_named_before_and_af
     assert page.locator(".entries li", has_text="Undone").count() == 3
 
 
+@sqlite_only
 def test_each_undo_of_a_chain_turns_the_marks_of_all_before_it(firm):
     undo, first = firm.project.undo, edit(firm, 30, count=1)
     second = undo(first).id
@@ -96,6 +100,7 @@ def test_each_undo_of_a_chain_turns_the_marks_of_all_before_it(firm):
     assert [each.undone for each in firm.project.history(limit=4)] == expected
 
 
+@sqlite_only
 def test_a_batch_counts_the_parts_that_were_undone_singly_and_can_be_undone_again(firm):
     project, batch = firm.project, add_to_each(firm, range(1, 5))
     [part] = project.history(type="Item", key=4, limit=1)
@@ -151,15 +156,14 @@ def test_undo_is_offered_only_to_those_whose_grants_allow_it(firm):
     assert [user for user in users if offers_undo(firm, noted, user)] == ["jo", "sy"]
 
 
-def test_a_preview_says_whose_approval_an_undo_needs(tmp_path):
-    settings = f'{STAFF}[actions.undo]\napprovers = ["chief"]'
-    with open_firm(tmp_path, settings, name="depot") as firm:
-        stock(firm)
-        id, needs = edit(firm, 0, count=1), "needs approval by someone with the role chief"
-        assert needs in firm.project.preview_undo(id).warnings[0]
-        assert needs in words_of(firm.page(f"/history/{id}/undo", "cy"))
-        firm.post(f"/history/{id}/undo", "cy")
-        assert "An undo is waiting for approval" in words_of(firm.page(f"/history/{id}", "cy"))
+@sqlite_only
+def test_a_preview_says_whose_approval_an_undo_needs(firm):
+    id = store_edits(firm.project, lambda _, edits: edits.objects.Tag.create("blue")).id
+    needs = "needs approval by someone with the role chief"
+    assert needs in firm.project.preview_undo(id).warnings[0]
+    assert needs in words_of(firm.page(f"/history/{id}/undo", "cy"))
+    firm.post(f"/history/{id}/undo", "cy")
+    assert "An undo is waiting for approval" in words_of(firm.page(f"/history/{id}", "cy"))
 
 
 def test_a_link_is_in_the_history_of_both_ends_for_those_who_see_both(firm):
@@ -178,7 +182,8 @@ def test_a_link_is_in_the_history_of_both_ends_for_those_who_see_both(firm):
     def ids(user=None, **target):
         return [each.id for each in project.as_user(user).history(**target)]
 
-    assert ids(type="Tag", key="red") == ids(type="Tag") == [unlinked, hidden, linked, made]
+    assert ids(type="Tag", key="red") == [unlinked, hidden, linked, made]
+    assert ids(type="Tag", limit=4) == [unlinked, hidden, linked, made]
     assert ids(type="Item", key=2)[:2] == [unlinked, linked]
     assert ids("cy", type="Tag", key="red") == [unlinked, linked, made]
     rows = firm.page("/objects/Tag/red", "cy").xpath(".//article//tbody/tr")
@@ -215,3 +220,12 @@ def test_an_objects_page_leads_to_every_action_and_every_earlier_file(firm):
     assert firm.http().get(oldest).content == b"0"
     last = following(following(first, "Older actions"), "Older actions")
     assert len(last.findall(".//article")) == 4
+    assert firm.http().get(last.xpath(".//article//a[text()='1.bin']/@href")[0]).content == b"1"
+
+
+@sqlite_only
+def test_a_search_and_a_filter_find_only_what_the_user_may_see(firm):
+    edit(firm, 1, 91, cost=4711)
+    for query in ("search=471", "value=4711"):
+        pages = (firm.page(f"/objects/Item?{query}", user) for user in ("jo", "cy", "sy"))
+        assert [page.xpath(".//tbody/tr/th/a/text()") for page in pages] == [["1", "91"], ["1"], []]

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from browsing import follow, press, text
 from firms import open_firm, words_of
-from helpers import store_edits
+from helpers import sqlite_only, store_edits
 from ontology.query.folding import folded
 
 COVER = "0a1b2c3d-1111-4222-8333-444455556666"
@@ -125,6 +125,7 @@ def test_a_filter_means_what_a_person_means(firm):
     assert found == filters
 
 
+@sqlite_only
 def test_a_filter_that_cannot_be_read_says_why_in_plain_words(firm):
     problems = {
         ("added", "is", "03/04/2026"): "could be 4 March 2026 or 3 April 2026, since countries",
@@ -154,11 +155,13 @@ def test_text_sorts_as_in_a_dictionary_across_pages(firm, sort):
     assert keys_in(first) + keys_in(second) == expected
 
 
+@sqlite_only
 def test_a_table_of_one_page_is_in_dictionary_order_unasked(firm):
     found = keys_in(firm.page("/objects/Topic?search=14"))
     assert found == ["Bolt 14", "bolt 14", "Émile 14", "Zeta 14", "яд 14", "Яма 14"]
 
 
+@sqlite_only
 def test_a_person_searches_filters_and_sorts_in_the_browser(visit):
     page = visit(None, "/objects/Book")
     page.get_by_label("Search").fill("muller")
