@@ -68,6 +68,9 @@ def test_on_a_phone_approve_is_in_view_and_nothing_scrolls_sideways(firm, visit)
     page.set_viewport_size({"width": 375, "height": 700})
     expect(page.get_by_role("button", name="Approve", exact=True)).to_be_in_viewport(ratio=1)
     assert page.evaluate("document.documentElement.scrollWidth") == 375
+    firm.project.apply("move", {"contract": "c-08", "region": "UK"})
+    page.reload()
+    expect(page.get_by_role("button", name="Approve anyway")).to_be_in_viewport(ratio=1)
     page.get_by_role("link", name="Reject…").click()
     expect(page.get_by_label("Reason")).to_be_in_viewport()
 
