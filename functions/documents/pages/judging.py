@@ -34,7 +34,9 @@ class Judge:
         has_changed_words = any(self._changed_words())
         starts_elsewhere = any(_first_word(page) in pushed for page in self._pages)
         if not has_changed_words:
-            is_reflowed = follows_a_change and starts_elsewhere and self.old.size == self.new.size
+            is_annotated = self.old.is_annotated or self.new.is_annotated
+            words_tell_all = self.old.size == self.new.size and not is_annotated
+            is_reflowed = follows_a_change and starts_elsewhere and words_tell_all
             return self._pair("reflowed", [], []) if is_reflowed else self._judged([])
         shifted = [x for page in self._pages for x in page.words if self._has_moved(x)]
         # Borders and shading have moved with the text, so pixels say nothing from there down.

@@ -8,9 +8,11 @@ from math import ceil
 from typing import Any
 
 import numpy
+from pypdfium2 import raw
 
 from functions.documents.pages.pairs import WHOLE_PAGE, Mark, PairedPage
 from functions.documents.pages.words import Line, Word, key_of, lines_on
+from functions.documents.pdf.reading import annotation_kinds
 
 _LONGEST_SIDE = 1280  # As the console's pictures are, so that all that shows there is compared.
 _HEADER_END, _FOOTER_START = 0.09, 0.91
@@ -26,6 +28,8 @@ class PrintedPage:
     number: int
     size: tuple[int, int]
     body: list[Line]
+    is_annotated: bool
+    """Whether it has a field, a note or a stamp, which only its pixels show."""
     running: list[Line] = field(default_factory=list)
     """The lines that recur on other pages, such as a header, without the page's numbers."""
     numbers: list[Word] = field(default_factory=list)
@@ -56,7 +60,8 @@ def printed_pages(document: Any, numbers: Sequence[int]) -> list[PrintedPage]:
         with closing(document[position - 1]) as page:
             width, height = (ceil(each * _scale_of(page)) for each in page.get_size())
             lines = lines_on(page, position)
-        pages.append(PrintedPage(document, position, number, (width, height), lines))
+            is_annotated = bool(annotation_kinds(page) - {raw.FPDF_ANNOT_LINK})
+        pages.append(PrintedPage(document, position, number, (width, height), lines, is_annotated))
     _find_numbers(pages)
     return pages
 

@@ -25,6 +25,7 @@ _ASCENT, _DESCENT = 0.8, 0.2
 _WHITE = 0xFFFFFF
 _RECTANGLE_SEGMENTS = 7
 _INSET = 0.003  # A share of the page that leads from the corner of a word to its inside.
+_GRAPHICS = raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH
 _MOST_SHAPES = 3000
 
 
@@ -98,21 +99,18 @@ class _PageReader:
     def graphics(self, words: list[Word]) -> Iterator[Word]:
         """Yield the pictures, and the shapes that are neither thin lines nor the words' shading."""
         for each in self._objects(raw.FPDF_PAGEOBJ_IMAGE):
-            yield self._graphic(each, zlib.crc32(each.get_data()))
+            yield self._graphic(each, _content_of(each))
+        for group in self._objects(raw.FPDF_PAGEOBJ_FORM):
+            if parts := tuple(map(_content_of, self._page.get_objects(_GRAPHICS, form=group))):
+                yield self._graphic(group, parts)
         xs, ys = numpy.array([(x.box.left, x.box.top) for x in words]).reshape(-1, 2).T + _INSET
         for path in self._paths:
-            segments, (left, bottom, right, top) = (
-                raw.FPDFPath_CountSegments(path),
-                path.get_bounds(),
-            )
-            box = self._box(left, bottom, right, top)
-            has_words = (
-                (box.left < xs) & (xs < box.right) & (box.top < ys) & (ys < box.bottom)
-            ).any()
-            is_thin = min(right - left, top - bottom) < _STROKE_POINTS
-            if not (is_thin or (has_words and segments <= _RECTANGLE_SEGMENTS)):
-                outline = _colour(raw.FPDFPageObj_GetStrokeColor, path)
-                yield self._graphic(path, (_fill_of(path), outline))
+            shape = self._graphic(path, _content_of(path))
+            left, top, right, bottom = shape.box
+            has_words = ((left < xs) & (xs < right) & (top < ys) & (ys < bottom)).any()
+            is_shading = has_words and raw.FPDFPath_CountSegments(path) <= _RECTANGLE_SEGMENTS
+            if not (is_shading or _is_thin(*path.get_bounds())):
+                yield shape
 
     def _graphic(self, graphic: Any, content: Hashable) -> Word:
         left, bottom, right, top = bounds = graphic.get_bounds()
@@ -126,7 +124,8 @@ class _PageReader:
         # A character's own box may hug its ink, and then the words of a line would not be level.
         line = x - _DESCENT * across, y - _DESCENT * up, x + _ASCENT * across, y + _ASCENT * up
         box = Box.around(*(self._box(*each) for each in (*ends, line)))
-        look = self._font(first), self._decoration((ends[0][0] + ends[0][2]) / 2, y, up)
+        middle = (ends[0][0] + ends[0][2]) / 2
+        look = self._font(first), self._font(last), self._decoration(middle, y, up)
         # A row of dots is as long as the room beside it, which says nothing.
         text = "…" if found[0].startswith("...") else found[0].replace("\x02", "-")
         return Word(text, look, self._number, box)
@@ -175,6 +174,17 @@ class _PageReader:
         across, down = ctypes.c_int(), ctypes.c_int()
         raw.FPDF_PageToDevice(self._page, 0, 0, _SCALE, _SCALE, 0, x, y, across, down)
         return across.value / _SCALE, down.value / _SCALE
+
+
+def _content_of(graphic: Any) -> Hashable:
+    """Return the digest of a picture, or the colours of a shape."""
+    if graphic.type == raw.FPDF_PAGEOBJ_IMAGE:
+        return zlib.crc32(graphic.get_data())
+    return _fill_of(graphic), _colour(raw.FPDFPageObj_GetStrokeColor, graphic)
+
+
+def _is_thin(left: float, bottom: float, right: float, top: float) -> bool:
+    return min(right - left, top - bottom) < _STROKE_POINTS
 
 
 def _fill_of(path: Any) -> int:

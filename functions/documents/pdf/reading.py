@@ -148,8 +148,8 @@ def _page(document: Any, index: int) -> Page:
         return _read(page, index + 1)._replace(fields=fields)
 
 
-def _flatten(page: Any) -> bool:
-    """Merge a page's fields, typed notes and stamps into it. Return whether it has any."""
+def annotation_kinds(page: Any) -> set[int]:
+    """Return PDFium's number for each kind of annotation that a pypdfium2 page has."""
     from pypdfium2 import raw
 
     kinds = set()
@@ -157,7 +157,15 @@ def _flatten(page: Any) -> bool:
         annotation = raw.FPDFPage_GetAnnot(page, index)
         kinds.add(raw.FPDFAnnot_GetSubtype(annotation))
         raw.FPDFPage_CloseAnnot(annotation)
-    if kinds.isdisjoint([raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STAMP]):
+    return kinds
+
+
+def _flatten(page: Any) -> bool:
+    """Merge a page's fields, typed notes and stamps into it. Return whether it has any."""
+    from pypdfium2 import raw
+
+    shown = raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STAMP
+    if annotation_kinds(page).isdisjoint(shown):
         return False
     raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
     return True

@@ -74,8 +74,13 @@ def test_a_rewritten_line_is_outlined_whole_though_it_shares_a_word_by_chance():
 
 @pytest.mark.parametrize(
     "drawing",
-    ["1 1 0 rg 48 {y} 200 12 re f", "50 {y} m 250 {y} l S", "300 {y} 40 12 re f"],
-    ids=["shading", "underline", "shape"],
+    [
+        "1 1 0 rg 48 {y} 200 12 re f",
+        "50 {y} m 250 {y} l S",
+        "300 {y} 40 12 re f",
+        "12 0 0 12 300 {y} cm /S Do",
+    ],
+    ids=["shading", "underline", "shape", "grouped picture"],
 )
 def test_what_is_drawn_on_a_page_of_pushed_text_is_not_taken_for_reflow(drawing):
     after = drawn_on(printed(["Fees", *CLAUSES]), CLAUSES[5], drawing.format(y=619))
@@ -143,6 +148,12 @@ def test_outlines_turn_with_the_page():
 def test_a_changed_field_of_a_form_is_found():
     [pair] = pairs(pdf("Fee", field="30"), pdf("Fee", field="90"))
     assert {kind for kind, _ in pair.after.marks} == {"area"}
+
+
+def test_a_page_with_a_field_is_never_taken_for_reflow():
+    before = pdf("Ant\nBee", "Cow", field="30")
+    found = pairs(before, pdf("Fox\nAnt", "Bee\nCow", field="90"))
+    assert [each.verdict for each in found] == ["changed", "changed"]
 
 
 def test_too_many_pages_are_refused():
