@@ -8,7 +8,6 @@ from functions.present.approvers import describe_approvers
 from functions.present.review import Review
 from functions.serve.console.changes import AtPlace, Place, changes_at
 from functions.serve.console.entries import (
-    check_complete,
     entry_named,
     entry_page,
     form_key,
@@ -19,10 +18,11 @@ from functions.serve.console.templating import PAGE_SIZE, entry_url, see
 from functions.serve.console.undo_notices import first_targets
 from functions.serve.console.visitor import Form, Visiting, field
 from functions.serve.routing import Segment, in_read_pool, in_run_pool
-from ontology.errors import OntologyError
+from ontology.errors import OntologyError, Refused, listing
 from ontology.history.entries import EntrySummary
 from ontology.history.listing import Listing
 from ontology.history.undo_state import with_marks
+from ontology.plan import BatchReceipt
 
 router = APIRouter()
 
@@ -102,10 +102,11 @@ def undo(caller: Visiting, id: Segment, form: Form) -> Response:
     summary = field(form, "summary")
     try:
         receipt = caller.project.undo(id, idempotency_key=form_key(form), summary=summary)
-        # A batch that is done in part has a page of its own, which names what it left.
-        if receipt.id is None or (result := caller.project.log.brief(receipt.id)) is None:
-            check_complete(receipt)
-            return see(entry_url(id, is_proposal=False))
     except OntologyError as error:
         return entry_page(caller, entry_named(caller, id), Place(), error)
-    return see(entry_url(result.id, is_proposal=result.status == "proposed"))
+    # A batch that is undone only in part has a page too, which names what it has left.
+    if receipt.id and (result := caller.project.log.brief(receipt.id)):
+        return see(entry_url(result.id, is_proposal=result.status == "proposed"))
+    reasons = [*receipt.failures.values()] if isinstance(receipt, BatchReceipt) else []
+    refusal = Refused(f"Nothing was undone. {listing(reasons, PAGE_SIZE, ' ')}")
+    return entry_page(caller, entry_named(caller, id), Place(), refusal)
