@@ -99,7 +99,7 @@ def _steadiest_view(pairs: Sequence[Pair], quantity: Quantity) -> View:
     """Return the view in which changes that follow no rule vary least."""
     sample = sorted(sample_of(pairs), key=lambda pair: abs(pair.before))
     differences = [pair.after - pair.before for pair in sample]
-    if spread_of([pair.after for pair in sample]) < 0.9 * spread_of(differences):
+    if spread_of([pair.after for pair in sample]) <= 1.1 * spread_of(differences):
         return value_view(quantity)
     ratios = [x.after / x.before for x in sample if x.before and x.after / x.before > 0]
     has_ratios = quantity is NUMBER and len(ratios) >= len(sample) - most_rare(len(sample))
