@@ -10,7 +10,7 @@ from ontology.history.overview_parts import overview_record
 from ontology.plan import BatchReceipt, Receipt
 from ontology.store.db.tables import overviews
 from ontology.store.records.batches import find_batch
-from ontology.store.records.overviews import overview_part, store_overview
+from ontology.store.records.overviews import overview_part, store_overview, unfinished
 from ontology.store.store import Store
 
 _LARGEST_BATCH = 100_000
@@ -43,7 +43,7 @@ def _may_be_stored(store: Store, id: str) -> bool:
     if store.database.lacks(overviews) or overview_part(store.live, id, "facts"):
         return False
     batch = find_batch(store.database, id)
-    return batch is None or (batch.is_closed and batch.size <= _LARGEST_BATCH)
+    return batch is None or (batch.size <= _LARGEST_BATCH and "pending" not in batch.counts())
 
 
 def _prepare(store: Store, id: str) -> None:
@@ -51,9 +51,10 @@ def _prepare(store: Store, id: str) -> None:
         entry, parts = Log(snapshot).entry_and_parts(id)
         if entry is None or not deserves_overview(entry):
             return
-        waiting = [each for each in parts if each.head.status == "proposed"]
-        if entry.file_count and any(each.plan.has_outdated_diffs for each in waiting):
+        plans = (each.plan for each in parts if each.head.status == "proposed")
+        if entry.file_count and any(each.has_outdated_diffs for each in plans):
             return  # Its page compares the files anew.
         review = review_as_json(Review(entry.changes, entry.diffs))
         record = overview_record(snapshot, entry, parts, review)
-    store_overview(store.database, id, record, len(waiting))
+        seen = unfinished(snapshot, id)
+    store_overview(store.database, id, record, seen)

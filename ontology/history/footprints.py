@@ -88,7 +88,9 @@ class Footprint:
         """Return whether the objects meet a grant now, and nothing has changed what it tests."""
         name = type_schema.name
         tested = set(_tested_by(grant))
-        if not tested <= type_schema.properties.keys() - self.properties[name]:
+        # `through_grants` follows no link and searches no file, so there those match nothing.
+        plain = type_schema.properties.keys() - {each.name for each in type_schema.media}
+        if not tested <= plain - {*self.properties[name]}:
             return False
         if n is not None and changed_after(reader, n, {name: tested})[name].intersection(
             keys[name]
@@ -121,15 +123,15 @@ def changed_after(
     return found
 
 
-def _tested_by(grant: Predicate) -> Iterator[str | None]:
-    """Yield the name of each property that a filter tests, and None for a link that it follows."""
+def _tested_by(grant: Predicate) -> Iterator[str]:
+    """Yield the name of each property that a filter tests, and of each link that it follows."""
     match grant:
         case And(parts) | Or(parts):
             yield from (name for part in parts for name in _tested_by(part))
         case Not(part):
             yield from _tested_by(part)
         case Reached():
-            yield None
+            yield f"{grant.type}.{grant.link}"
         case _:
             yield grant.property
 

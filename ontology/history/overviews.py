@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
-from pydantic import TypeAdapter
+from pydantic_core import from_json
 
 from ontology.errors import Conflict, counted
 from ontology.history.diffs import is_held
@@ -27,8 +27,6 @@ if TYPE_CHECKING:
 
 _MOST_COMPARED = 200
 _SAMPLE_SIZE = 5
-_objects = TypeAdapter(Objects)
-_rest = TypeAdapter(Rest)
 
 
 @dataclass(frozen=True)
@@ -131,11 +129,12 @@ class StoredOverview:
 
     @cached_property
     def _objects(self) -> Objects:
-        return _objects.validate_json(self._part("objects"))
+        objects: Objects = from_json(self._part("objects"))
+        return objects
 
     @cached_property
     def _rest(self) -> Rest:
-        return _rest.validate_json(self._part("rest"))
+        return Rest(**from_json(self._part("rest")))
 
     def _part(self, name: OverviewPart) -> str:
         if (text := overview_part(self.viewer.reader, self.id, name)) is None:

@@ -4,7 +4,7 @@ An overview is worked out from the other tables, so it can be dropped at any tim
 """
 
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
@@ -20,6 +20,7 @@ OverviewPart = Literal["facts", "review", "objects", "rest"]
 
 _ID = sa.bindparam("subject", type_=sa.Text)
 _BATCH = sa.select(batch_items.c.batch).where(batch_items.c.id == _ID).limit(1).scalar_subquery()
+_DROP_OWN = overviews.delete().where(overviews.c.id == _ID)
 _DROP = overviews.delete().where(overviews.c.id.in_([_ID, _BATCH]))
 
 
@@ -33,17 +34,27 @@ class OverviewRecord:
     rest: str
 
 
-def store_overview(database: Database, id: str, record: OverviewRecord, waiting: int) -> None:
-    """Store an overview that was made while this many proposals of the entry were waiting.
+class Unfinished(NamedTuple):
+    """What may still change in an entry. Each change of it makes one of these numbers differ."""
 
-    Do nothing if one of them has been decided since.
-    """
+    waiting: int
+    """How many of its proposals wait."""
+    not_done: int
+    """How many objects of its batch are pending or have failed."""
+
+
+def unfinished(reader: Reader, id: str) -> Unfinished:
+    return Unfinished(*reader.rows(_count_unfinished(id))[0])
+
+
+def store_overview(database: Database, id: str, record: OverviewRecord, seen: Unfinished) -> None:
+    """Store an overview, unless the entry has moved on from the state `seen` that it shows."""
 
     def transaction() -> None:
         with database.writing() as connection:
-            if connection.scalar(_count_waiting(id)) != waiting:
+            if Unfinished(*connection.execute(_count_unfinished(id)).one()) != seen:
                 return
-            connection.execute(overviews.delete().where(overviews.c.id == id))
+            connection.execute(_DROP_OWN, {"subject": id})
             values = {"id": id, "version": OVERVIEW_VERSION, **asdict(record)}
             connection.execute(overviews.insert().values(values))
             database.commit(connection)
@@ -65,13 +76,19 @@ def drop_overview(connection: sa.Connection, id: str) -> None:
     connection.execute(_DROP, {"subject": id})
 
 
+def drop_batch_overview(connection: sa.Connection, batch: str) -> None:
+    """Drop a batch's overview without reading its items, which other workers may be writing."""
+    connection.execute(_DROP_OWN, {"subject": batch})
+
+
 def drop_all_overviews(connection: sa.Connection) -> None:
     connection.execute(overviews.delete())
 
 
-def _count_waiting(id: str) -> sa.Select[Any]:
+def _count_unfinished(id: str) -> sa.Select[int, int]:
     parts = sa.select(batch_items.c.id).where(batch_items.c.batch == id)
     ids = sa.union_all(parts, sa.select(sa.literal(id, sa.Text)))
-    return sa.select(sa.func.count()).where(
-        proposals.c.id.in_(ids), proposals.c.status == "proposed"
-    )
+    count = sa.select(sa.func.count())
+    waiting = count.where(proposals.c.id.in_(ids), proposals.c.status == "proposed")
+    not_done = count.where(batch_items.c.batch == id, batch_items.c.status != "done")
+    return sa.select(waiting.scalar_subquery(), not_done.scalar_subquery())

@@ -12,7 +12,12 @@ from helpers import apply, command, copy_project, empty, store_edits
 from ontology.maintenance.prune import prune
 from ontology.store.db.tables import overviews
 from ontology.store.records.batches import find_batch
-from ontology.store.records.overviews import overview_part
+from ontology.store.records.overviews import (
+    OverviewRecord,
+    overview_part,
+    store_overview,
+    unfinished,
+)
 
 SETTINGS = """
 [users]
@@ -180,6 +185,22 @@ def test_a_batch_is_read_in_a_few_queries_and_its_overview_follows_each_decision
             entry, _parts = log.entry_and_parts(id)
         assert (entry is None) == (user == "ana")
         assert len(statements) < 20
+
+
+def test_a_batch_with_failures_has_an_overview_until_it_is_resumed(tmp_path):
+    with Project.open(copy_project("shop", tmp_path)) as project:
+        stock(project, 52)
+        change(project, ["c-007"], margin=None)
+        contracts = project.client.ontology.objects.Contract
+        id = project.apply_each("raise_margin", "contract", contracts).id
+        assert project.log.overviewed(id).entry.counts == {"edit": 51}
+
+        change(project, ["c-007"], margin=1)
+        with project.store.snapshot() as snapshot:
+            seen = unfinished(snapshot, id)
+        project.apply_each("raise_margin", "contract", contracts)
+        store_overview(project.store.database, id, OverviewRecord("made", "too", "late", ""), seen)
+        assert project.log.overviewed(id).entry.counts == {"edit": 52}
 
 
 def test_an_overview_that_is_outdated_or_pruned_is_not_used(shop):
