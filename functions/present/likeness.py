@@ -32,7 +32,9 @@ def likeness_of(cards: Sequence[Card], findings: Findings) -> tuple[Likeness, st
         return "shape", listing([_OWN_VALUES, *shared], _MOST_PHRASES, "; ")
     manners = {name: _manner(name, cards, findings) for name in names}
     found = {each.likeness for each in manners.values()}
-    loosest: Likeness = next((each for each in reversed(get_args(Likeness)) if each in found), "shape")
+    loosest: Likeness = next(
+        (each for each in reversed(get_args(Likeness)) if each in found), "shape"
+    )
     phrases = [f"{name} {manner.words}" for name, manner in manners.items()]
     return loosest, listing(phrases, _MOST_PHRASES, "; ")
 
