@@ -95,11 +95,12 @@ class Refresher:
         return None
 
     def is_stale(self, proposal: Proposal) -> bool:
-        """Return whether the proposal's plan could not be committed as it is."""
+        """Return whether the data, grants or rules no longer let the plan be committed as it is."""
         plan = proposal.plan
         if any(undeclared_name_in(each, self.store.schema) for each in plan.changes):
             return True
         try:
+            self._rules_of(proposal.entry).check_plan(plan)
             self.store.as_user(self.config.user_named(proposal.entry.user)).rehearse(plan)
         except StorageError:
             raise

@@ -39,10 +39,8 @@ class BatchRefresh:
         new = self._start(list(stale), entry.summary)
         try:
             failures = self._run_parts(new, stale)
-        finally:
-            self._end(
-                new
-            )  # What has been refreshed must be reviewable, even after an interruption.
+        finally:  # What has been refreshed must be reviewable, even after an interruption.
+            self._end(new)
         if new.counts().keys() - {"failed", "pending"}:
             return self._receipt(new, failures)
         if failures:

@@ -197,6 +197,16 @@ def without_details(entry: Entry) -> Entry:
     return replace(entry, warning_count=0, **hidden)  # type: ignore[arg-type]
 
 
+def head_among(parts: list[Entry]) -> Entry:
+    """Return the part whose times and decision stand for those of a batch's parts of one status.
+
+    Some may have been left out before the batch was rejected, so the last rejection is the batch's.
+    """
+    if parts[0].status != "rejected":
+        return parts[0]
+    return max(parts, key=lambda each: each.decided_at or each.at)
+
+
 def merged(batch: str, parts: list[Entry], parameters: Values, left_out: int) -> Entry:
     """Return one entry for a batch, made from the entries of its objects.
 
@@ -206,7 +216,7 @@ def merged(batch: str, parts: list[Entry], parameters: Values, left_out: int) ->
     status = next(each for each in ("proposed", "applied", "rejected") if each in statuses)
     shown = [each for each in parts if each.status == status]
     changes = [change for each in shown for change in each.changes]
-    whole = replace(narrowed(shown[0], changes), id=batch, batch=batch, changes=changes)
+    whole = replace(narrowed(head_among(shown), changes), id=batch, batch=batch, changes=changes)
     if any(each.parameters is None for each in shown):
         return without_details(whole)
     plans = (Plan(x.action, [], x.warnings or [], diffs=x.diffs or []) for x in shown)

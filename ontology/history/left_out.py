@@ -19,8 +19,10 @@ def with_left_out(entry: Entry, reader: Reader) -> Entry:
     viewer = reader.access.user
     if viewer and viewer.name != entry.user and entry.left_out != whole:
         return without_details(entry)  # The code, its output and the reason may tell of the rest.
-    if entry.status == "rejected" or entry.parameters is None:
+    if entry.parameters is None:
         return entry
+    if entry.status == "rejected" and entry.reason != reason:  # The rest was rejected later.
+        reason = "\n".join(filter(None, [entry.reason, reason]))
     return replace(entry, reason=reason)
 
 

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from ontology.edits import EditKind
-from ontology.history.entries import Entry
+from ontology.history.entries import Entry, head_among
 from ontology.history.footprints import Footprint
 from ontology.history.staleness import moved_objects
 from ontology.history.stored_entries import StoredEntry
@@ -96,7 +96,7 @@ def _facts_of(
     sources = dict.fromkeys(each.derived_from for each in entry.diffs or ())
     moved = moved_objects(entry.changes, reader) if entry.status == "proposed" else []
     return Facts(
-        first=heads[0].id,
+        first=head_among(heads).id,
         batch=entry.batch,
         counts=entry.counts,
         types=entry.types,

@@ -23,7 +23,7 @@ from ontology.history.folder_sync import (
 from ontology.plan import Change, Plan, file_diffs
 from ontology.schema.kinds import TIMESTAMP
 from ontology.store.db.ids import is_id
-from ontology.store.db.tables import actions, batch_items, changes, proposals
+from ontology.store.db.tables import actions, batch_items, changes, proposals, refreshes
 from ontology.store.read.reader import Reader
 from ontology.store.records.change_json import change_from
 from ontology.store.records.proposals import plan_from
@@ -76,11 +76,18 @@ def stored_entries(reader: Reader, ids: Ids) -> dict[str, StoredEntry]:
 
 
 def stored_parts(reader: Reader, batch: str) -> tuple[list[StoredEntry], int]:
-    """Return a batch's actions and proposals in order, and how many of its objects are not done."""
+    """Return a batch's actions and proposals in order, and how many of its objects are not done.
+
+    Those that a refresh has withdrawn are listed only if the batch has no others.
+    """
     c = batch_items.c
     items = reader.rows(sa.select(c.id, c.status).where(c.batch == batch).order_by(c.position))
     found = stored_entries(reader, sa.select(c.id).where(c.batch == batch))
     parts = [found[id] for id, _ in items if id in found]
+    if not reader.lacks(refreshes):
+        moved = reader.rows(sa.select(refreshes.c.id).where(refreshes.c.batch == batch))
+        withdrawn = {id for (id,) in moved}
+        parts = [each for each in parts if each.head.id not in withdrawn] or parts
     return parts, sum(status != "done" for _, status in items)
 
 

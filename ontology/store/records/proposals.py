@@ -26,6 +26,10 @@ Approvers = Sequence[Sequence[str]]
 Status = Literal["proposed", "applied", "rejected"]
 
 
+class AlreadyDecided(Refused):
+    """A proposal no longer waits."""
+
+
 @dataclass(frozen=True)
 class _StoredPlan:
     """A proposal's plan, as it is kept in JSON. These fields are part of the storage format."""
@@ -111,17 +115,6 @@ def decide(
     Raise `Refused` if it has been decided, so that only one of several concurrent deciders
     succeeds.
     """
-    _end_waiting(connection, id, status, by, reason)
-
-
-def withdraw(connection: sa.Connection, id: str, by: str | None, reason: str) -> None:
-    """Mark a waiting proposal as rejected because a refresh replaces it, which is no decision."""
-    _end_waiting(connection, id, "rejected", by, reason)
-
-
-def _end_waiting(
-    connection: sa.Connection, id: str, status: Status, by: str | None, reason: str | None
-) -> None:
     own = proposals.c.id == id
     decision = {
         "status": status,
@@ -135,8 +128,8 @@ def _end_waiting(
     drop_overview(connection, id)
 
 
-def already_decided(id: str, status: str | None, successor: str | None = None) -> Refused:
+def already_decided(id: str, status: str | None, successor: str | None = None) -> AlreadyDecided:
     """Return the error for a proposal that no longer waits. `successor` is its refresh's id."""
-    if successor and status == "rejected":
-        return Refused(f"The proposal {id} was refreshed as {successor}, so nothing was done.")
-    return Refused(f"The proposal {id} has already been {status}, so nothing was done.")
+    is_replaced = successor and status == "rejected"
+    outcome = f"was refreshed as {successor}" if is_replaced else f"has already been {status}"
+    return AlreadyDecided(f"The proposal {id} {outcome}, so nothing was done.")

@@ -14,7 +14,7 @@ from ontology.store.db.tables import idempotency_keys, proposals, refreshes
 from ontology.store.read.reader import Reader
 from ontology.store.records.batches import BatchItem
 from ontology.store.records.change_json import change_from
-from ontology.store.records.proposals import withdraw
+from ontology.store.records.proposals import decide
 from ontology.values import to_record
 
 
@@ -49,7 +49,7 @@ class Withdrawal:
             self.item.check_unused(connection)
 
     def spend(self, connection: sa.Connection, id: str | None, plan: Plan) -> None:
-        withdraw(connection, self.id, self.by, self._reason(id))
+        decide(connection, self.id, "rejected", self.by, self._reason(id))
         if self.item:
             self.item.spend(connection, id, plan)
         unlike = unlike_counterparts(self.plan, plan, self.schema)
