@@ -1,9 +1,10 @@
 """ontofn's own routes for previews, proposals, history and undo. They answer as `--json` does."""
 
+import difflib
 from typing import Annotated
 
 from fastapi import Query
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
+from pydantic import AfterValidator, AliasChoices, BaseModel, Field, JsonValue, model_validator
 
 from functions.actions.operations import Undo
 from functions.present.file_changes import changes_as_json
@@ -18,10 +19,12 @@ from functions.serve.rest.calls import (
 )
 from functions.serve.rest.submitting import Submitting
 from functions.serve.routing import Json, Message, Segment, in_read_pool, in_run_pool, router_for
+from ontology.errors import listing
 from ontology.plan import Plan
 
 router = router_for("Preview, proposals and history", "/api/ontofn/v1")
 Id = Annotated[Segment, AfterValidator(lambda id: id.removeprefix(OPERATION_PREFIX))]
+_WORDS_FOR_LEAVING_OUT = ("leave", "leftout", "except", "exclu", "omit", "skip", "without")
 
 
 class NamedObject(Message):
@@ -30,14 +33,33 @@ class NamedObject(Message):
 
 
 class Approval(Message):
-    # If a misspelt `leaveOut` were ignored, everything would be approved.
-    model_config = ConfigDict(extra="forbid", validate_by_name=True)
-
     anyway: bool = False
-    leave_out: list[NamedObject | tuple[str, JsonValue]] = Field(
-        default=[], description="Objects that must not change. A pair is a type and a key."
+    leave_out: list[NamedObject | tuple[str, JsonValue]] | None = Field(
+        default=None,
+        validation_alias=AliasChoices("leaveOut", "leave_out"),
+        description="Objects that must not change. A pair is a type and a key.",
     )
     reason: str | None = Field(default=None, description="Why those are left out.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_misspelling(cls, body: object) -> object:
+        """Refuse a field that seems to mean `leaveOut`, since ignoring it would approve all.
+
+        Without `leaveOut`, a reason is ignored, as any other field of a client's own is.
+        """
+        if not isinstance(body, dict):
+            return body
+        meant = [name for name in body if _means_leave_out(name)]
+        if meant not in ([], ["leaveOut"], ["leave_out"]):
+            raise ValueError(f"list what to leave out in leaveOut alone, not in {listing(meant)}")
+        return body if meant else {**body, "reason": None}
+
+
+def _means_leave_out(name: str) -> bool:
+    letters = "".join(filter(str.isalpha, name.lower()))
+    is_close = difflib.get_close_matches(letters, ["leaveout"], cutoff=0.75)
+    return bool(is_close) or letters.startswith(_WORDS_FOR_LEAVING_OUT)
 
 
 class Rejection(Message):
@@ -97,7 +119,7 @@ def list_changes(caller: CurrentCaller, id: Id, page: AtPage) -> Json:
 def approve(caller: CurrentCaller, id: Segment, asked: Approval | None = None) -> Json:
     """Apply a proposal, or all of it but the objects in `leaveOut`."""
     asked = asked or Approval()
-    pairs = (x if isinstance(x, tuple) else (x.type, x.key) for x in asked.leave_out)
+    pairs = (x if isinstance(x, tuple) else (x.type, x.key) for x in asked.leave_out or ())
     objects = [(caller.type_named(name).name, key) for name, key in pairs]
     receipt = caller.project.approve(
         id, anyway=asked.anyway, leave_out=objects, reason=asked.reason

@@ -178,10 +178,18 @@ def test_whoever_decides_second_is_told_and_keeps_their_words(firm):
 def test_rest_leaves_objects_out_and_refuses_a_misspelt_field(firm):
     id = firm.propose(RAISE.format('>= "c-57"'))
     http, address = firm.server.http("max"), f"{OWN}/proposals/{id}"
-    assert http.post(f"{address}/approve", json={"leaveout": []}).status_code == 400
+    for names in ("leaveout", "LeaveOut", "leave-outs", "leavOut", "exclude", "leaveOut leave_out"):
+        body = {name: [["Contract", "c-57"]] for name in names.split()}
+        assert "in leaveOut alone" in http.post(f"{address}/approve", json=body).text
     objects = [{"type": "Contract", "key": "c-57"}, ["Contract", "c-59"]]
     receipt = http.post(f"{address}/approve", json={"leaveOut": objects, "reason": "No."}).json()
     assert [each["key"] for each in receipt["changes"]] == ["c-58"]
     entry = firm.server.http("lee").get(address).json()
     assert entry["left_out"] == receipt["left_out"]
     assert entry["reason"] == "No."
+
+
+def test_rest_ignores_other_fields_and_a_reason_for_leaving_nothing_out(firm):
+    address = f"""{OWN}/proposals/{firm.propose(RAISE.format('>= "c-59"'))}/approve"""
+    body = {"comment": "Fine.", "reason": "Fine.", "level": 2, "layout": "wide"}
+    assert firm.server.http("max").post(address, json=body).json()["status"] == "applied"
