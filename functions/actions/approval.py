@@ -1,7 +1,9 @@
 """Approves or rejects one proposal. Approving runs no code: it commits the stored plan."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+
+import sqlalchemy as sa
 
 from functions.actions.approvers import qualifies
 from functions.actions.diffs.outdated import OutdatedProposals
@@ -30,6 +32,7 @@ from ontology.store.commit.transaction import Approval, CommitOptions
 from ontology.store.commit.write_queue import QueueTicket
 from ontology.store.db.database import retry_on_contention
 from ontology.store.planning.subjects import Subject, left_out_note
+from ontology.store.records.batches import Batch
 from ontology.store.records.change_json import undeclared_name_in
 from ontology.store.records.events import Event
 from ontology.store.records.left_out import store_left_out
@@ -118,21 +121,24 @@ class Approver:
         """Reject the proposals, all or none. Their submitter may do so too, to withdraw them."""
         if not checked_reason(reason):
             raise InvalidValue("A rejection needs a reason, as text, for its submitter to read.")
-        for id in ids:
-            entry, _ = self._waiting(id, compare=False)
-            if entry.user != self.store.user_name:
-                self._check_may_decide(entry, entry.approvers, "reject")
-                if not entry.changes:
-                    raise NotPermitted(
-                        f"You cannot read what {id} changes, so you cannot reject it."
-                    )
-        self._record_rejections({id: [] for id in ids}, reason, batch=None)
+        events = [self._rejection(id) for id in ids]
+        self._record_rejections(ids, reason, events)
 
     def leave_out_of_batch(
-        self, batch: str, parts: Mapping[str, Sequence[Change]], reason: str | None
+        self, batch: Batch, parts: Mapping[str, Sequence[Change]], reason: str | None
     ) -> None:
-        """Reject these `approvable` proposals, all or none, and list their changes as left out."""
-        self._record_rejections(parts, reason, batch)
+        """Reject these `approvable` proposals, all or none, and list their changes as left out.
+
+        Receivers learn of that in the notification of the batch's approval.
+        """
+
+        def store_changes(connection: sa.Connection) -> None:
+            for id, changes in parts.items():
+                store_left_out(connection, batch.id, id, changes)
+
+        event = Event("applied", batch.spec.action, batch.id, batch.spec.user)
+        event = event.decided(self.store.user_name, left_out=sum(map(len, parts.values())))
+        self._record_rejections(parts, reason, [event], store_changes)
 
     def approvable(self, id: str) -> tuple[Entry, Plan]:
         """Return a waiting proposal and its plan, or raise unless this user may approve it all."""
@@ -150,27 +156,34 @@ class Approver:
             raise NotPermitted(f"You cannot read all that {id} changes, so you cannot approve it.")
         return entry, plan
 
+    def _rejection(self, id: str) -> Event:
+        """Return the event of rejecting a proposal, or raise unless this user may reject it."""
+        entry, plan = self._waiting(id, compare=False)
+        if entry.user != self.store.user_name:
+            self._check_may_decide(entry, entry.approvers, "reject")
+            if not entry.changes:
+                raise NotPermitted(f"You cannot read what {id} changes, so you cannot reject it.")
+        return Event.of_plan("rejected", plan, id, entry.user).decided(self.store.user_name)
+
     def _record_rejections(
-        self, parts: Mapping[str, Sequence[Change]], reason: str | None, batch: str | None
+        self,
+        ids: Collection[str],
+        reason: str | None,
+        events: Sequence[Event],
+        also: Callable[[sa.Connection], None] = lambda _connection: None,
     ) -> None:
-        notifier = self.store.notifier
-        events = [self._rejection(id) for id in parts] if notifier.wants("rejected") else []
+        """Reject the proposals, queue the events and call `also`, all in one transaction."""
 
         def transaction() -> None:
             with self.store.database.writing() as connection:
-                for event in events:
-                    notifier.add(connection, event)
-                for id, changes in parts.items():
+                for id in ids:
                     decide(connection, id, "rejected", self.store.user_name, reason)
-                    if batch:
-                        store_left_out(connection, batch, id, changes)
+                for event in events:
+                    self.store.notifier.add(connection, event)
+                also(connection)
                 self.store.database.commit(connection)
 
         retry_on_contention(transaction)
-
-    def _rejection(self, id: str) -> Event:
-        entry, plan = self._waiting(id, compare=False)
-        return Event.of_plan("rejected", plan, id, entry.user).decided(self.store.user_name)
 
     def _explained(self, entry: Entry, plan: Plan, conflict: Conflict) -> Conflict:
         """Return the conflict with the later actions that caused it, if those can be found."""

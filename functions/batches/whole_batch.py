@@ -26,7 +26,7 @@ from ontology.plan import BatchReceipt, Change, Plan
 from ontology.store.db.database import retry_on_contention
 from ontology.store.planning.subjects import Subject
 from ontology.store.records.batches import Batch, BatchSpec, start_batch, started_with_key
-from ontology.store.records.proposals import already_decided
+from ontology.store.records.proposals import AlreadyDecided, already_decided
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,9 @@ class WholeBatch:
         Those that are left out are rejected first, so that no other approver can apply them.
         """
         waiting = self._approvable()
-        parts = parts_to_leave_out(self.batch, waiting, options.leave_out, self.approver, self.log)
         errors = {}
         with self._deciding() as approver:
-            if parts:
-                approver.leave_out_of_batch(self.batch.id, parts, options.reason)
+            parts = self._leave_out(approver, waiting, options)
             for id in (each for each in waiting if each not in parts):
                 try:
                     approver.approve(id, ApproveOptions(options.anyway))
@@ -127,15 +125,33 @@ class WholeBatch:
     def _deciding(self) -> Iterator[Approver]:
         """Yield the approver, whose decisions in the block are reported as the whole batch's."""
         store = self.approver.store.for_batch(self.batch.id)
-        yield replace(self.approver, store=store)
-        store.notifier.end_group()
+        try:
+            yield replace(self.approver, store=store)
+        finally:
+            store.notifier.end_group()
+
+    def _leave_out(
+        self, approver: Approver, waiting: dict[str, Any], options: ApproveOptions
+    ) -> dict[str, list[Change]]:
+        """Reject the proposals that the options leave out, and return the changes of each."""
+        try:
+            parts = parts_to_leave_out(self.batch, waiting, options.leave_out, approver, self.log)
+            if parts:
+                approver.leave_out_of_batch(self.batch, parts, options.reason)
+        except AlreadyDecided:
+            raise Refused(
+                f"Someone else has just decided on some of the batch {self.batch.id}, so nothing "
+                "was left out or approved for you. Look at the batch again."
+            ) from None
+        return parts
 
     def _waiting(self) -> dict[str, Any]:
         """Return the ids of the proposals that wait, each with its object's key."""
         waiting = self.batch.waiting()
         self._check_sees_all(waiting)
         if not waiting:
-            raise already_decided(self.batch.id, self.log.entry(self.batch.id).status)
+            entry = self.log.entry(self.batch.id)
+            raise already_decided(entry.id, entry.status, entry.replaced_by)
         return waiting
 
     def _undoable_ids(self) -> list[str]:

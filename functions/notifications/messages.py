@@ -22,6 +22,7 @@ def body_of(event: Event, console_url: str | None) -> bytes:
         "counts": event.counts,
         "files": event.files,
         "warnings": event.warnings,
+        "left_out": event.left_out,
     }
     # Slack reads what stands between < and > as a link or a mention.
     text = html.escape(f"{_sentence(event)} {url or _command(event)}", quote=False)
@@ -37,7 +38,8 @@ def _sentence(event: Event) -> str:
     numbers = {"file": event.files, "warning": event.warnings}
     others = [counted(number, noun) for noun, number in numbers.items() if number]
     counts = ", ".join([counts_in_words(event.counts), *others])
-    return f"{_what_happened(event)} {types}: {counts}."
+    left_out = f" {counted(event.left_out, 'change')} left out." if event.left_out else ""
+    return f"{_what_happened(event)} {types}: {counts}.{left_out}"
 
 
 def _what_happened(event: Event) -> str:
@@ -50,7 +52,8 @@ def _what_happened(event: Event) -> str:
         how = "withdrawn" if decider == user else f"rejected by {decider}"
         return f"A proposal by {user} was {how}."
     if event.is_decision:
-        return f"A proposal by {user} was approved by {decider}."
+        how = "approved in part" if event.left_out else "approved"
+        return f"A proposal by {user} was {how} by {decider}."
     return f"An action by {user} was applied."
 
 

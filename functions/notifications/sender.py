@@ -11,7 +11,7 @@ from datetime import UTC, datetime, timedelta
 from functions.notifications.messages import body_of
 from functions.notifications.receivers import Receiver
 from functions.notifications.webhook import NO_ANSWER, TIMEOUT_SECONDS, Failure, post
-from ontology.errors import OntologyError, ProjectError, counted
+from ontology.errors import OntologyError, ProjectError, counted, listing
 from ontology.store.db.tables import notifications
 from ontology.store.records.notifications import Notification, ReceiverQueue
 
@@ -19,6 +19,7 @@ _RETRY_SECONDS = (1, 5, 30, 120, 600, 1800, 3600)
 _LONGEST_WAIT = timedelta(days=3)
 _POLL_SECONDS = 15
 _CLAIM_SECONDS = 3 * TIMEOUT_SECONDS  # Connecting, writing and reading may each take that long.
+_CUT_SHORT = "the process ended before it answered"
 
 _logger = logging.getLogger("ontofn.notify")
 
@@ -36,6 +37,7 @@ class Sender:
         self._is_stopped = False
         self._is_worth_waiting_for = True
         self._has_warned = False
+        self._unanswered: Notification | None = None
         # Held while the database is in use, so that it is not closed under the thread.
         self._using_database = threading.Lock()
         self._thread = threading.Thread(target=self._run, name="ontofn-notify", daemon=True)
@@ -57,8 +59,12 @@ class Sender:
             self._is_worth_waiting_for and self._thread.is_alive() and time.monotonic() < deadline
         ):
             self._thread.join(0.02)
-        with self._using_database:
+        with self._using_database, suppress(OntologyError):
             self._is_stopped = True
+            if unanswered := self._unanswered:
+                # Only a wait in vain shows that the receiver hangs.
+                reason = NO_ANSWER if self._is_worth_waiting_for else unanswered.failure
+                self._record(unanswered, Failure(reason or _CUT_SHORT))
 
     def problem(self) -> str | None:
         """Return why notifications are not reaching the receiver, or None."""
@@ -67,9 +73,10 @@ class Sender:
             self.receiver.key()
         except ProjectError as error:
             return str(error)
-        if self.queue.database.lacks(notifications) or not (failed := self.queue.last_failed()):
+        if self.queue.database.lacks(notifications) or not (failures := self.queue.failures()):
             return None
-        return f"{failed.failure}, with {counted(self.queue.count(), 'notification')} waiting"
+        waiting = counted(self.queue.count(), "notification")
+        return f"{listing(failures, separator='; ')}, with {waiting} waiting"
 
     def _run(self) -> None:
         while True:
@@ -96,13 +103,14 @@ class Sender:
                 if (wait := notification.due - time.time()) > 0:
                     return wait
                 url, key = self._address()
-                failed = self.queue.last_failed()
-                self._is_worth_waiting_for = not (failed and failed.failure == NO_ANSWER)
-                if not self.queue.claim(notification, _CLAIM_SECONDS, NO_ANSWER):
+                self._is_worth_waiting_for = NO_ANSWER not in self.queue.failures()
+                if not self.queue.claim(notification, _CLAIM_SECONDS):
                     continue
+                self._unanswered = notification
             body = body_of(notification.event, self.receiver.settings.console_url)
             failure = post(url, key, notification.id, body)
             with self._using_database:
+                self._unanswered = None
                 if not self._is_stopped:
                     self._record(notification, failure)
 

@@ -40,7 +40,8 @@ def post(url: str, key: bytes | None, id: str, body: bytes) -> Failure | None:
         return Failure(NO_ANSWER)
     except httpx2.InvalidURL:
         return Failure("its address is not a valid URL")
-    except httpx2.HTTPError as error:
+    # The others come of a host name, or of the environment's proxy or certificate settings.
+    except (httpx2.HTTPError, OSError, ValueError, ImportError) as error:
         return Failure(f"it could not be reached ({str(error).rstrip('.')})")
     wait = response.headers.get("retry-after", "")
     return Failure(

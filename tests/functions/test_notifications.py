@@ -12,10 +12,11 @@ import pytest
 from standardwebhooks import Webhook
 
 from functions import Project
-from functions.notifications import sender
+from functions.notifications import sender, senders
 from helpers import SHOP_STAFF, command, copy_project, editing, plain_sql, store_edits, wait_until
 from ontology import ProjectError
 from ontology.store.db.database import Database
+from ontology.store.records.batches import Batch
 from ontology.store.records.notifications import Notifier
 from shared_folder import TEXT, killed_at, open_share
 
@@ -88,7 +89,7 @@ def queued(project):
 
 def move_all(client, edits):
     for contract in client.ontology.objects.Contract:
-        edits.objects.Contract.edit(contract).region = "Mu"
+        edits.objects.Contract.edit(contract).region = f"New {contract.region}"
 
 
 def test_proposals_decisions_and_batches_are_each_reported_once(receiver, new_database, tmp_path):
@@ -124,11 +125,30 @@ def test_proposals_decisions_and_batches_are_each_reported_once(receiver, new_da
         assert message["type"] == "proposed"
         assert message["data"]["id"] == batch.id
         assert message["data"]["counts"] == {"delete": 4}
-        approver.approve(batch.id)
+        approver.approve(batch.id, leave_out=[("Contract", "zq-1"), ("Contract", "zq-2")])
         assert receiver.next()["text"] == (
-            "A proposal by lee was approved by max. Contract: 4 objects deleted. "
-            f"{CONSOLE}/proposals/{batch.id}"
+            "A proposal by lee was approved in part by max. Contract: 2 objects deleted. "
+            f"2 changes left out. {CONSOLE}/proposals/{batch.id}"
         )
+
+        code = editing("for x in objects.Contract: edits.objects.Contract.edit(x).region = 'Ys'")
+        proposal = lee.apply("execute_code_with_edits", code)
+        assert receiver.next()["type"] == "proposed"
+        approver.approve(proposal.id, leave_out=[("Contract", "zq-1")])
+        data = receiver.next()["data"]
+        assert data["counts"] == {"edit": 1}
+        assert data["left_out"] == 1
+
+        with killed_at(Batch, "close", after=False):
+            lee.apply_each("drop", "contract", lee.client.ontology.objects.Contract, workers=1)
+        plain_sql(project, "UPDATE ontofn_notifications SET due = due - 300")
+        project.store.notifier.end_abandoned_groups()
+        assert plain_sql(project, 'SELECT count("group") FROM ontofn_notifications') == [(2,)]
+        batch = lee.apply_each("drop", "contract", lee.client.ontology.objects.Contract)
+        assert receiver.next()["data"]["counts"] == {"delete": 2}
+        store_edits(project, move_all)
+        assert receiver.next()["type"] == "applied"
+        assert approver.approve(batch.id, leave_out=[("Contract", "zq-1")]).status == "incomplete"
         wait_until(lambda: not queued(project))
     assert receiver.requests.empty()
 
@@ -167,6 +187,29 @@ def test_a_receiver_that_hangs_holds_up_neither_actions_nor_other_receivers(rece
             hanging.is_answering.set()
             assert hanging.next()["data"]["id"] == ids[1]
     assert receiver.requests.empty()
+
+
+def test_what_is_unanswered_when_a_process_ends_is_soon_sent_again(receiver, tmp_path, monkeypatch):
+    monkeypatch.setattr(senders, "_CLOSING_SECONDS", 0)
+    folder = copy_project("shop", tmp_path, receiver.table())
+    receiver.is_answering.clear()
+    with Project.open(folder) as project:
+        stock(project, "c-1")
+        first = receiver.next()
+        assert project.runtime.senders.all[0].problem() is None
+    assert plain_sql(project, "SELECT failure FROM ontofn_notifications") == [(sender.NO_ANSWER,)]
+    receiver.is_answering.set()
+    with Project.open(folder):
+        assert receiver.next() == first
+
+
+def test_a_fault_in_the_environment_is_a_failure_like_any_other(receiver, tmp_path, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing.pem"))
+    with Project.open(copy_project("shop", tmp_path, receiver.table())) as project:
+        id = stock(project, "c-1").id
+        assert "could not be reached" in wait_until(project.runtime.senders.all[0].problem)
+        monkeypatch.delenv("SSL_CERT_FILE")
+        assert receiver.next()["data"]["id"] == id
 
 
 @pytest.mark.parametrize(("secret", "cause"), [("", "is not set"), ("pass phrase", "base64")])

@@ -155,7 +155,7 @@ class Commit:
             return
         event = Event.of_plan(kind, self.plan, receipt.id, _name(self.user))
         if approval := self.options.approval:
-            event = event.decided(_name(approval.by))
+            event = event.decided(_name(approval.by), len(approval.left_out))
         self.notifier.add(connection, event)
 
     def _store_files(self, connection: sa.Connection) -> None:

@@ -30,6 +30,8 @@ class Event:
     """The number of changes of each kind, or under "conflict", of new conflicts."""
     files: int = 0
     warnings: int = 0
+    left_out: int = 0
+    """The number of proposed changes that the approver left out. `counts` does not have them."""
     at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     @classmethod
@@ -46,9 +48,9 @@ class Event:
             warnings=len(plan.warnings),
         )
 
-    def decided(self, by: str | None) -> Self:
+    def decided(self, by: str | None, left_out: int = 0) -> Self:
         """Return the same event, as the decision of this user or, with None, of the owner."""
-        return replace(self, is_decision=True, decided_by=by)
+        return replace(self, is_decision=True, decided_by=by, left_out=left_out)
 
 
 def combined(events: Sequence[Event]) -> Event:
@@ -62,4 +64,5 @@ def combined(events: Sequence[Event]) -> Event:
         counts=dict(counts),
         files=sum(event.files for event in events),
         warnings=sum(event.warnings for event in events),
+        left_out=sum(event.left_out for event in events),
     )

@@ -7,13 +7,13 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from ontology.errors import OntologyError
 from ontology.store.db.database import Database, retry_on_contention
+from ontology.store.db.tables import batch_items, batches, proposals
 from ontology.store.db.tables import notifications as queue
 from ontology.store.records.events import Event, EventKind, combined
 
@@ -53,10 +53,18 @@ class Notifier:
                 retry_on_contention(partial(self._combine, self.group))
 
     def end_abandoned_groups(self) -> None:
-        """End each group whose process was stopped before it could do so."""
+        """End each group whose process was stopped before it could do so.
+
+        A batch of proposals cannot be reviewed until it has ended, so its group waits for that.
+        """
+        parts = batch_items.join(batches).join(proposals, proposals.c.id == batch_items.c.id)
+        unfinished = sa.select(batches.c.id).select_from(parts).where(batches.c.closed_at.is_(None))
         query = sa.select(queue.c.group).where(queue.c.group.is_not(None)).group_by(queue.c.group)
+        abandoned = query.having(
+            sa.func.max(queue.c.due) < time.time(), queue.c.group.not_in(unfinished)
+        )
         with self.database.reading() as connection:
-            groups = connection.scalars(query.having(sa.func.max(queue.c.due) < time.time())).all()
+            groups = connection.scalars(abandoned).all()
         for group in groups:
             replace(self, group=group).end_group()
 
@@ -70,7 +78,9 @@ class Notifier:
                 event = _events.validate_json(text)
                 alike[receiver, event.kind, event.decided_by].append(event)
             for (receiver, *_), events in alike.items():
-                self._insert(connection, receiver, combined(events), None)
+                # It has no counts if an approver left some out, and all the rest was stale.
+                if (event := combined(events)).counts:
+                    self._insert(connection, receiver, event, None)
             self.database.commit(connection)
 
     def _insert(
@@ -111,30 +121,36 @@ class ReceiverQueue:
 
     def next(self) -> Notification | None:
         """Return the notification that is due first."""
-        found = self._first(sa.select(queue).order_by(queue.c.due))
-        return _notification(found) if found else None
+        query = sa.select(queue).where(self._is_ready).order_by(queue.c.due).limit(1)
+        with self.database.reading() as connection:
+            row = connection.execute(query).first()
+        if row is None:
+            return None
+        event = _events.validate_json(row.event)
+        return Notification(row.id, event, row.due, row.attempts, row.failure)
 
-    def last_failed(self) -> Notification | None:
-        """Return the most recent of the notifications that have been tried."""
-        tried = sa.select(queue).where(queue.c.attempts > 0)
-        found = self._first(tried.order_by(queue.c.attempts, queue.c.due.desc()))
-        return _notification(found) if found else None
+    def failures(self) -> list[str]:
+        """Return the different reasons why the last attempts at the notifications failed."""
+        query = sa.select(queue.c.failure).where(self._is_ready, queue.c.failure.is_not(None))
+        with self.database.reading() as connection:
+            return sorted(connection.scalars(query.distinct()))
 
     def count(self) -> int:
-        found = self._first(sa.select(sa.func.count()).select_from(queue))
-        return found[0] if found else 0
+        query = sa.select(sa.func.count()).where(self._is_ready)
+        with self.database.reading() as connection:
+            return connection.execute(query).scalar_one()
 
-    def claim(self, notification: Notification, seconds: float, failure: str) -> bool:
+    def claim(self, notification: Notification, seconds: float) -> bool:
         """Take a notification for an attempt, and return whether no other process got it first.
 
-        Unless the attempt's outcome is recorded within `seconds`, it counts as this failure.
+        Unless the attempt's outcome is recorded within `seconds`, it is due again.
         """
         attempts = notification.attempts
         untouched = queue.update().where(
             queue.c.id == notification.id, queue.c.attempts == attempts
         )
         due = time.time() + seconds
-        return bool(self._run(untouched.values(due=due, attempts=attempts + 1, failure=failure)))
+        return bool(self._run(untouched.values(due=due, attempts=attempts + 1)))
 
     def postpone(self, notification: Notification, seconds: float, failure: str) -> None:
         own = queue.update().where(queue.c.id == notification.id)
@@ -143,16 +159,10 @@ class ReceiverQueue:
     def remove(self, notification: Notification) -> None:
         self._run(queue.delete().where(queue.c.id == notification.id))
 
-    def _first(self, query: sa.Select[*tuple[Any, ...]]) -> sa.Row[Any] | None:
-        ready = query.where(queue.c.receiver == self.receiver, queue.c.group.is_(None))
-        with self.database.reading() as connection:
-            return connection.execute(ready.limit(1)).first()
+    @property
+    def _is_ready(self) -> sa.ColumnElement[bool]:
+        return (queue.c.receiver == self.receiver) & queue.c.group.is_(None)
 
     def _run(self, statement: sa.Update | sa.Delete) -> int:
         with self.database.autocommit() as connection:
             return connection.execute(statement).rowcount
-
-
-def _notification(row: sa.Row[Any]) -> Notification:
-    event = _events.validate_json(row.event)
-    return Notification(row.id, event, row.due, row.attempts, row.failure)

@@ -7,8 +7,10 @@ from datetime import UTC, datetime
 import pytest
 
 from functions import Project
+from functions.actions.approval import Approver
 from helpers import apply, command, editing, empty, keys, plain_sql, store_edits, write_project
 from ontology import InvalidEdits, InvalidValue, NotPermitted, OntologyError, Refused, Stale
+from ontology.store.records.batches import find_batch
 
 OBJECTS = """
     tagging = sa.Table(
@@ -309,6 +311,30 @@ def test_a_batch_leaves_out_whole_parts(books):
     repeat = propose_batch(books, idempotency_key="batch")
     assert repeat.left_out == entry.left_out
     assert "Not b." in repeat.output
+
+
+def test_a_batch_whose_rest_is_rejected_later_keeps_both_reasons(books):
+    id = propose_batch(books).id
+    plain_sql(books, "UPDATE book SET price = 9")
+    assert books.approve(id, leave_out=[("Book", "a")], reason="Not a.").status == "incomplete"
+    books.as_user("max").reject(id, "Too late.")
+    entry = books.as_user("bot").entry(id)
+    assert entry.decided_by == "max"
+    assert entry.reason == "Too late.\nNot a."
+
+
+def test_nothing_of_a_batch_is_approved_if_another_approver_overtakes(books, monkeypatch):
+    batch = find_batch(books.store.database, propose_batch(books).id)
+    leave_out = Approver.leave_out_of_batch
+
+    def be_overtaken(*arguments):
+        books.approve(next(iter(batch.waiting())))
+        leave_out(*arguments)
+
+    monkeypatch.setattr(Approver, "leave_out_of_batch", be_overtaken)
+    with pytest.raises(Refused, match=f"just decided on some of the batch {batch.id}"):
+        books.approve(batch.id, leave_out=[("Book", "a"), ("Book", "b")])
+    assert batch.counts() == {"applied": 1, "proposed": 2}
 
 
 def test_of_two_approvers_at_once_only_one_decides(make_project, database_url):

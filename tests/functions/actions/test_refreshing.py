@@ -173,6 +173,31 @@ class TestOnOneDatabase:
             bea.refresh(id)
         assert not owner.entry(id).is_withdrawn
 
+    def test_a_batch_shows_a_persons_rejection_and_not_its_withdrawn_parts(self, owner, bea):
+        old = bea.apply_each("double", "item", bea.client.ontology.objects.Item, workers=1).id
+        change(owner, "a", price=11)
+        change(owner, "c", price=31)
+        owner.approve(old, leave_out=[("Item", "b")], reason="Not b.")
+        new = bea.refresh(old).id
+        with pytest.raises(Refused, match=f"refreshed as {new}"):
+            owner.approve(old)
+        change(owner, "a", price=12)
+        bea.refresh(new)
+        owner.as_user("max").reject(new, "Too dear.")
+        entry = bea.entry(new)
+        assert (entry.decided_by, entry.reason) == ("max", "Too dear.")
+        assert [each.key for each in entry.changes] == ["c"]
+        assert bea.entry(old).reason == "Not b."
+
+    def test_one_that_the_rules_now_refuse_is_run_again(self, owner, bea, tmp_path):
+        id = bea.apply("double", {"item": "a"}).id
+        settings = f'{USERS}[actions.double]\nedits = ["Order"]'
+        with (
+            reopened(owner, tmp_path, settings) as later,
+            pytest.raises(Refused, match=r"failed this time.*may edit only Order"),
+        ):
+            later.refresh(id)
+
     def test_a_failure_leaves_it_waiting_and_is_explained_only_to_who_may_know(self, owner, bea):
         id = stale(bea)
         change(owner, "a", price=-7)
