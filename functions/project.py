@@ -13,7 +13,8 @@ from functions.actions.approval import ApproveOptions, Approver
 from functions.actions.approvers import check_may_propose
 from functions.actions.client_calls import ProjectCalls
 from functions.actions.diffs.listing import checked_page, list_changes
-from functions.actions.operations import CallAction, CommitPlan, Import, Operation, Undo
+from functions.actions.editing import call_of
+from functions.actions.operations import CommitPlan, Import, Operation, Undo
 from functions.actions.outcome import Outcome
 from functions.actions.overviews import prepare_overview, prepare_overview_after
 from functions.actions.reasons import checked_reason
@@ -144,7 +145,7 @@ class Project:
 
     def preview(self, action: str, parameters: Arguments | None = None) -> Plan:
         """Run an action and return the plan of what it would change. Nothing is applied."""
-        return self.preview_operation(CallAction(action, [parameters or {}]))
+        return self.preview_operation(call_of(action, parameters or {}, self.rules))
 
     def commit(self, plan: Plan, *, summary: str | None = None) -> Receipt:
         """Apply exactly this plan, and run no code. Raise `Conflict` if the data have changed."""
@@ -166,7 +167,7 @@ class Project:
         `summary` says what the change is for, and is its title for reviewers and in the history.
         """
         options = SubmitOptions(idempotency_key, summary=summary)
-        return self.submit(CallAction(action, [parameters or {}]), options)
+        return self.submit(call_of(action, parameters or {}, self.rules), options)
 
     def apply_each(
         self,

@@ -27,8 +27,6 @@ from ontology.store.records.proposals import Approvers, already_decided
 from ontology.store.records.refreshes import Withdrawal
 from ontology.store.store import Store
 
-_EDIT_PARAMETERS = {"type", "key", "values"}
-
 
 class RefreshFailed(Refused):
     """A proposal's action failed when it ran again. `detail` says how, if the user may know."""
@@ -201,8 +199,8 @@ def _operation_of(proposal: Proposal, runner: Runner) -> Operation:
     plan = proposal.plan
     if plan.action == UNDO:
         return Undo(str(plan.parameters.get("id")))
-    if runner.rules.is_built_in_edit(plan.action) and plan.parameters.keys() == _EDIT_PARAMETERS:
-        return EditObject(**plan.parameters)
+    if runner.rules.is_built_in_edit(plan.action):
+        return EditObject(plan.parameters)
     function = runner.catalog.action_named(plan.action)
     try:
         return CallAction(plan.action, calls_of(plan, function, runner.store.live))

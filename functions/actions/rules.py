@@ -5,6 +5,7 @@ from functools import cached_property
 
 from functions.actions.approvers import check_approvable
 from functions.actions.diffs.refusals import check_files
+from functions.code_executor.tools import execute_code_with_edits
 from functions.execution.runners.resolvers import works_in_sandbox
 from functions.folders import FILENAME
 from functions.loading.catalog import BUILT_IN_ACTIONS, EDIT_OBJECT, EXECUTE_WITH_EDITS, Catalog
@@ -171,10 +172,13 @@ class Rules:
         required = [
             r for r in (self._function(source).roles, self._action(source).roles) if r is not None
         ]
-        # A project can also switch an agent's edits off with a function that makes none.
-        is_replaced = source != name and source not in self._catalog.actions
-        if self._action(source).roles == [] or is_replaced:
+        if self._action(source).roles == []:
             return f"The action {name} is switched off in {FILENAME}."
+        if source != name and self._catalog.functions[source].body is not execute_code_with_edits:
+            return (
+                f"The action {name} is switched off, since the project's own {source} may refuse "
+                f"what it would allow. To offer it, set `roles` under [actions.{name}]."
+            )
         if self._user is None:
             return None
         refused = f"{self._user.name} is not permitted to use {name}"

@@ -149,7 +149,7 @@ class Runner:
             plan = replace(plan, parameters=dict(parameters), warnings=warnings)
             if name in BUILT_IN_ACTIONS:
                 return self._compared(plan, snapshot)
-        self.rules.check_plan(plan)  # The seed of a new project or a test has no reviewer.
+        self.rules.check_plan(plan)  # An edit sets no files, and a seed has no reviewer.
         return plan
 
     def _run(self, function: Function, encoded: bytes, snapshot: Reader) -> Run:

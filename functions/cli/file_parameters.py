@@ -1,9 +1,8 @@
 """Reads `NAME=@path`, which passes a file to a parameter that takes files."""
 
-import collections.abc
 import json
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from types import NoneType, UnionType
@@ -25,8 +24,8 @@ def takes_files(hint: Any) -> bool:
 def takes_many_files(hint: Any) -> bool:
     hint = _unwrapped(hint)
     origin, items = typing.get_origin(hint), [x for x in typing.get_args(hint) if x is not ...]
-    is_collection = isinstance(origin, type) and issubclass(origin, collections.abc.Iterable)
-    return is_collection and bool(items) and all(map(_is_file, items))
+    is_collection = isinstance(origin, type) and issubclass(origin, Iterable)
+    return is_collection and len(items) == 1 and _is_file(items[0])
 
 
 def files_from(texts: list[str], hint: Any, limits: UploadLimits, keep: Keeper) -> object:

@@ -45,13 +45,16 @@ def act_and_print(
     summary: str | None = None,
 ) -> None:
     """Preview or apply an action, and print its plan or its receipt."""
+    from functions.actions.editing import edit_function
     from functions.cli.indexing import show_indexing
     from functions.cli.printing import print_action, print_file_changes
     from ontology.plan import Plan
 
     with options.project() as project:
         show_indexing(project)
-        given = parameters(project.catalog.action_named(name), project.store)
+        is_edit = project.rules.is_built_in_edit(name)
+        function = edit_function() if is_edit else project.catalog.action_named(name)
+        given = parameters(function, project.store)
         result = (
             project.preview(name, given)
             if preview

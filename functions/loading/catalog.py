@@ -93,6 +93,11 @@ class Catalog:
             return self.actions[name]
         if name in self.functions:
             raise Refused(f"{name} returns no edits, so it is not an action. Call it instead.")
+        if name == EDIT_OBJECT:
+            raise UnknownName(
+                f"{name} is built in, and changes one object from the console, `ontofn apply` or "
+                f"project.apply. Here, use {EXECUTE_WITH_EDITS} or an action of the project's."
+            )
         raise UnknownName(no_such("The project", "action", name, self.actions))
 
     def check_offered(self, name: str) -> None:

@@ -6,12 +6,20 @@ type that Foundry allows.
 
 import typing
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter, with_config
 from pydantic.json_schema import GenerateJsonSchema
-from pydantic_core import CoreConfig, CoreSchema, SchemaSerializer, SchemaValidator, core_schema
+from pydantic_core import (
+    CoreConfig,
+    CoreSchema,
+    PydanticSerializationError,
+    SchemaSerializer,
+    SchemaValidator,
+    core_schema,
+)
 from typing_extensions import TypedDict
 
 from ontology.client.backend import Backend
@@ -118,6 +126,22 @@ def _binary(node: Node) -> CoreSchema:
     )
 
 
+def _enum(node: Node) -> CoreSchema:
+    """Make an enum accept the JSON of a value that is no JSON type, such as a tuple or a date."""
+    by_json = {}
+    for member in node["members"]:
+        if not isinstance(member.value, str | int | float):
+            with suppress(PydanticSerializationError, TypeError):
+                by_json[to_wire(member)] = member
+    if not by_json:
+        return node
+
+    def as_member(value: object) -> object:
+        return by_json.get(to_wire(value), value) if isinstance(value, str | list | dict) else value
+
+    return core_schema.no_info_before_validator_function(as_member, node)
+
+
 def _plain_class(node: Node) -> CoreSchema:
     """Return a schema for a class with annotated fields and an `__init__` that takes them by name.
 
@@ -154,6 +178,7 @@ _ADJUSTMENTS: dict[str, Callable[[Node], Any]] = {
     "date": _iso_date,
     "datetime": _iso_date,
     "bytes": _binary,
+    "enum": _enum,
     "is-instance": _plain_class,
     "is-subclass": _not_data,
     "callable": _not_data,

@@ -1,20 +1,16 @@
 """What all the requests to one server share."""
 
 import secrets
-from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
 
 from functions.project import Project
-from functions.recent import Recent
-from functions.serve.form_preview import FormPreview
+from functions.serve.previews import Previews
 from functions.serve.thread_pool import ThreadPool
 from functions.tools import ToolOptions
-from ontology.plan import Plan
 from ontology.store.records.tokens import Sessions, Token, Tokens
 
 _READ_THREADS = 8
-_PREVIEWS_KEPT = 5
 _RENDER_THREADS = 2
 _QUEUE_LENGTH = 1024
 
@@ -46,12 +42,7 @@ class Site:
         self.sessions = Sessions(self.tokens.database)
         self.sign_in_links: set[str] = set()
         """The secrets of the one-time links that have not been used."""
-        self.previews: dict[str | None, Recent[Plan]] = defaultdict(lambda: Recent(_PREVIEWS_KEPT))
-        """The plans with files that the console has last shown to each user."""
-        self.form_previews: dict[str | None, Recent[FormPreview]] = defaultdict(
-            lambda: Recent(_PREVIEWS_KEPT)
-        )
-        """The previews that each user may still apply without running their code again."""
+        self.previews = Previews()
         self.project_of = cache(project.as_user)
         # Separate pools, so that slow functions delay no read, and slow reads delay no sign-in.
         self.run_pool = ThreadPool(settings.workers, settings.queue)

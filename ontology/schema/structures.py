@@ -31,7 +31,7 @@ def kind_for(annotation: Any) -> Kind:
         array = array_of(kind_for(arguments[0]))
         return dataclasses.replace(array, stored=Json[array.stored])  # type: ignore[name-defined,misc]
     if origin is Literal or (isinstance(annotation, type) and issubclass(annotation, enum.Enum)):
-        return choice_of({_json_value(each): each for each in arguments or annotation})
+        return choice_of({json_value(each): each for each in arguments or annotation})
     return SCALARS.get(annotation) or _struct(annotation)
 
 
@@ -58,8 +58,8 @@ def choice_of(by_stored: dict[Any, Any]) -> Kind:
     """
     choices = list(by_stored.values())
     members = [each for each in choices if isinstance(each, enum.Enum)]
-    by_given = {each.name: each for each in members} | {_json_value(each): each for each in choices}
-    options = listing([repr(_json_value(each)) for each in choices], 30)
+    by_given = {each.name: each for each in members} | {json_value(each): each for each in choices}
+    options = listing([repr(json_value(each)) for each in choices], 30)
 
     def chooser(table: dict[Any, Any]) -> object:
         def choose(value: object) -> object:
@@ -159,7 +159,7 @@ def _short_name(annotation: Any) -> str:
     return re.sub(r"\w+\.", "", text)
 
 
-def _json_value(choice: object) -> object:
+def json_value(choice: object) -> object:
     """Return the JSON value for a choice: its value if that is text or a number, else its name."""
     value = choice.value if isinstance(choice, enum.Enum) else choice
     return value if isinstance(value, str | int | float) else getattr(choice, "name", value)

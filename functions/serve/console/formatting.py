@@ -2,7 +2,7 @@
 
 import shutil
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
@@ -20,15 +20,6 @@ def as_python(code: str) -> str:
     if len(code) > _LONGEST_COLOURED:
         return code
     return Markup(highlight(code, PythonLexer(), HtmlFormatter(nowrap=True)))
-
-
-def verbatim(text: str) -> Markup:
-    """Return a text as HTML for an input, which must send back even its invisible characters.
-
-    They are spelled as character references, since a page shows any others as escapes.
-    """
-    unseen = (each for each in set(text) if not each.isprintable() and each not in "\t\n")
-    return Markup(str(escape(text)).translate({ord(x): f"&#{ord(x)};" for x in unseen}))
 
 
 def is_picture(value: object) -> bool:

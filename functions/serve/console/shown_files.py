@@ -10,6 +10,7 @@ from functions.actions.diffs.listing import file_reader
 from functions.actions.diffs.stored_files import stored_files
 from functions.serve.console.visitor import Visitor
 from functions.serve.failures import HttpError, renaming
+from functions.serve.previews import FilledForm, Preview
 from ontology.errors import InvalidValue
 from ontology.media import Media
 from ontology.plan import Plan, files_among
@@ -25,11 +26,11 @@ class ShownFile(NamedTuple):
     data: bytes
 
 
-def keep_preview(visitor: Visitor, plan: Plan) -> str:
+def keep_preview(visitor: Visitor, plan: Plan, form: FilledForm | None = None) -> str:
     """Return an id that leads this visitor to a plan's files, as an entry's id does to its own."""
     id = _PREVIEW + secrets.token_hex(16)
-    if _files_of(plan):
-        visitor.site.previews[visitor.name].add(id, plan)
+    if form or _files_of(plan):
+        visitor.site.previews.add(visitor.name, id, Preview(plan, form))
     return id
 
 
@@ -39,9 +40,9 @@ def is_preview(id: str) -> bool:
 
 def kept_preview(visitor: Visitor, id: str) -> Plan:
     """Return the plan that was kept for this visitor under an id, or fail with a 404."""
-    if (plan := visitor.site.previews[visitor.name].get(id)) is None:
+    if (preview := visitor.site.previews.get(visitor.name, id)) is None:
         raise HttpError(*_NOT_FOUND, "This preview is no longer kept. Go back, and preview again.")
-    return plan
+    return preview.plan
 
 
 def shown_file(visitor: Visitor, rid: str, shown_in: str | None) -> ShownFile:

@@ -17,6 +17,7 @@ from functions.present.titles import action_label, title_of
 from functions.present.values import legible, text_of
 from functions.present.word_diff import word_spans
 from functions.serve.console import formatting
+from functions.serve.console.forms.verbatim import verbatim
 from functions.serve.failures import status_of
 from ontology.errors import OntologyError, counted, listing
 from ontology.media import Media
@@ -122,7 +123,7 @@ _templates.filters |= {
     "in_order": in_order,
     "verdict": verdict,
     "key_text": as_text,
-    "verbatim": formatting.verbatim,
+    "verbatim": verbatim,
     "python": formatting.as_python,
     "json": partial(json.dumps, indent=2, ensure_ascii=False),
 }

@@ -9,7 +9,6 @@ import pytest
 import sqlalchemy as sa
 
 from functions import Project
-from functions.actions.editing import EditObject
 from functions.actions.operations import CallAction, Upload
 from functions.actions.submission import SubmitOptions
 from helpers import apply, command, copy_project, empty, plain_sql, sqlite_only, store_edits
@@ -288,7 +287,7 @@ class TestOnOneDatabase:
             bea.refresh(with_set)
 
     def test_an_edit_from_a_form_sets_the_same_values(self, owner, bea):
-        old = bea.submit(EditObject("Item", "a", {"price": 5})).id
+        old = bea.apply("edit_object", {"type": "Item", "key": "a", "values": {"price": 5}}).id
         change(owner, "a", price=11)
         [edit] = bea.refresh(old).changes
         assert (edit.before, edit.after) == ({"price": 11}, {"price": 5})

@@ -4,8 +4,9 @@ import pytest
 
 from filling import new_order
 from functions import Project
+from functions.cli.batches import objects_where
 from functions.cli.running import parameters_from
-from helpers import command, copy_project
+from helpers import command, copy_project, plain_sql
 
 
 @pytest.fixture(scope="module")
@@ -35,12 +36,22 @@ def test_a_file_is_applied_once_for_its_key(project):
     assert len(project.history(action="attach")) == 1
 
 
-def test_a_batch_shares_a_file_whose_rid_lets_it_resume(project):
+def test_a_batch_resumes_with_its_file_after_that_has_expired(project):
     orders = [new_order(project, f"b-{n}", title="Batch") for n in range(2)]
-    command("apply", "attach", "file=@b=c.txt", "--each", "order", "--where", "title=Batch")
+    given = parsed(project, "attach", "file=@b=c.txt", for_batch=True)
+    plain_sql(project, "DELETE FROM ontofn_uploads")
+    objects = objects_where(project, "attach", "order", {"title": "Batch"})
+    first = project.apply_each("attach", "order", objects, given)
+    assert len(first.failures) == 2
+    where = ["--each", "order", "--where", "title=Batch"]
+    assert first.id in command("apply", "attach", "file=@b=c.txt", *where).stdout
     assert [each().file.get_media_content().read() for each in orders] == [b"SECOND"] * 2
-    first, second = (parsed(project, "attach", "file=@a.txt", for_batch=True) for _ in range(2))
-    assert first["file"].rid == second["file"].rid
+
+
+def test_edit_object_takes_its_key_as_text(project):
+    order = new_order(project, "007")
+    command("apply", "edit_object", "type=Order", "key=007", 'values={"title": "@a.txt"}')
+    assert order().title == "@a.txt"
 
 
 @pytest.mark.parametrize(

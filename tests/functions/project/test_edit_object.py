@@ -10,7 +10,7 @@ from functions.actions.operations import Upload
 from functions.actions.seen_values import Outdated, version_of
 from functions.actions.submission import SubmitOptions
 from helpers import store_edits, write_project
-from ontology.errors import InvalidValue, NotPermitted, ProjectError, Refused
+from ontology.errors import InvalidValue, NotPermitted, ProjectError, Refused, UnknownName
 
 OBJECTS = """
 class Note(ObjectType):
@@ -33,7 +33,8 @@ def {name}() -> {result}:
     return []
 """
 CODE = "actions.execute_code_with_edits"
-EDIT = EditObject("Note", 1, {"text": "new"})
+OPEN = "actions.edit_object.roles = ['staff']"
+EDIT = {"type": "Note", "key": 1, "values": {"text": "new"}}
 
 
 def function(name, options="", result="list[OntologyEdit]"):
@@ -60,16 +61,16 @@ def opened(tmp_path, request):
         (f"{CODE}.roles = []", "", "switched off"),
         (f"{CODE}.roles = ['legal']\nactions.edit_object.approvers = []", "", "the role legal"),
         ("functions.execute_code_with_edits.roles = ['legal']", "", "the role legal"),
-        (f"{CODE}.edits = ['Other']\nactions.edit_object.roles = ['staff']", "", "only Other"),
-        ("", function("execute_code_with_edits", "edits=[Other]"), "only Other"),
-        ("", function("execute_code_with_edits", result="list[str]"), "switched off"),
+        (f"{CODE}.edits = ['Other']\n{OPEN}", "", "only Other"),
+        (OPEN, function("execute_code_with_edits", "edits=[Other]"), "only Other"),
+        ("", function("execute_code_with_edits"), "switched off, since the project's own"),
         ("actions.edit_object.roles = []", "", "switched off"),
     ],
 )
 def test_it_is_refused_where_an_agents_code_would_be(opened, settings, tools, refusal):
     sam = opened(settings, tools)
     with pytest.raises(Refused, match=refusal):
-        sam.submit(EDIT)
+        sam.apply("edit_object", EDIT)
     assert not sam.rules.may_change("edit_object", sam.type_schema("Note"))
 
 
@@ -78,13 +79,13 @@ def test_its_own_settings_replace_those_that_it_would_take(opened):
     sam = opened(
         shut + "actions.edit_object = { roles = ['staff'], edits = ['Note'], approvers = [] }"
     )
-    assert sam.submit(EDIT).status == "applied"
+    assert sam.apply("edit_object", EDIT).status == "applied"
 
 
 @pytest.mark.parametrize(
     ("settings", "tools"),
     [
-        (f"{CODE}.approvers = ['legal']\nactions.edit_object.roles = ['staff']", ""),
+        (f"{CODE}.approvers = ['legal']\n{OPEN}", ""),
         (
             "actions.sign.approvers = ['legal']\nactions.edit_object.approvers = []",
             function("sign", "edits=[Note]"),
@@ -93,9 +94,9 @@ def test_its_own_settings_replace_those_that_it_would_take(opened):
 )
 def test_it_and_its_undo_need_the_approvers_that_guard_the_type(opened, settings, tools):
     sam = opened(settings, tools)
-    proposal = sam.submit(EDIT)
+    proposal = sam.apply("edit_object", EDIT)
     assert sam.entry(proposal.id).approvers == [["legal"]]
-    assert sam.entry(proposal.id).parameters == {"type": "Note", "key": 1, "values": EDIT.values}
+    assert sam.entry(proposal.id).parameters == EDIT
     sam.as_user("lee").approve(proposal.id)
     assert sam.undo(proposal.id).status == "proposed"
 
@@ -106,17 +107,21 @@ def test_a_projects_own_function_keeps_the_name_and_its_settings(opened):
     assert "edit_object" in sam.catalog.actions
     assert sam.rules.own_approvers("edit_object") == []
     with pytest.raises(Refused, match="own function"):
-        sam.submit(EDIT)
+        sam.submit(EditObject(EDIT))
     with pytest.raises(ProjectError, match="not an action"):
         opened("actions.edit_object.roles = []", function("edit_object", result="list[str]"))
 
 
-def test_it_is_bound_by_grants_and_sets_no_files(opened):
+def test_it_is_bound_by_grants_and_says_what_is_wrong(opened):
     sam = opened()
     with pytest.raises(NotPermitted):
-        sam.as_user("bot").submit(EDIT)
+        sam.as_user("bot").apply("edit_object", EDIT)
     with pytest.raises(InvalidValue, match="no files"):
-        sam.submit(EditObject("Note", 1, {"file": None}))
+        sam.preview("edit_object", {**EDIT, "values": {"file": None}})
+    with pytest.raises(InvalidValue, match="It takes: type, key, values"):
+        sam.preview("edit_object", {"type": "Note"})
+    with pytest.raises(UnknownName, match="edit_object is built in"):
+        sam.apply_each("edit_object", "key", sam.client.ontology.objects.Note)
 
 
 def test_a_change_between_the_check_and_the_commit_is_not_overwritten(opened):

@@ -53,7 +53,11 @@ class ActionForm(OperationForm):
         return [name for name, each in self._pickers().items() if each.type is type_schema]
 
     def operation(self, draft: Draft) -> CallAction:
-        return CallAction(self.function.name, [self.fields.read(draft, VALUES)])
+        values = self.fields.read(draft, VALUES)
+        # A default that still stands is left to the function, since JSON may hold it inexactly.
+        defaults = {x.name: repr(x.default) for x in self.fields.members if x.default is not None}
+        given = {x: v for x, v in values.items() if x not in defaults or repr(v) != defaults[x]}
+        return CallAction(self.function.name, [given])
 
     def place(self, error: OntologyError, draft: Draft) -> bool:
         blamed = [name for name in error.parameters if name in self.function.parameters]

@@ -5,7 +5,7 @@ import enum
 import inspect
 import json
 import typing
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import is_dataclass, replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -15,9 +15,10 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import BaseModel, RootModel
+from pydantic import AwareDatetime, BaseModel, RootModel
 from pydantic_core import PydanticSerializationError
 
+from functions.actions.editing import as_input
 from functions.present.titles import label_of
 from functions.serve.console.forms import scalars
 from functions.serve.console.forms.containers import Map, OptionalStruct, Rows, Struct, Tuple
@@ -41,6 +42,7 @@ _SCALARS: dict[Any, Field] = {
     Decimal: scalars.Number(kind="decimal"),
     date: scalars.Date(),
     datetime: scalars.Timestamp(),
+    AwareDatetime: scalars.Timestamp(),
     UUID: scalars.Uuid(),
     bytes: Files(as_bytes=True),
 }
@@ -50,13 +52,12 @@ def member_for(name: str, field: Field, description: str | None, default: Any) -
     """Return a named field, filled in with its default if a form can show that."""
     if isinstance(field, scalars.Text) and _LONG_TEXTS.intersection(name.lower().split("_")):
         field = replace(field, is_long=True)
-    member = Member(name, field, description or "")
+    member = Member(name, field, description or "", takes_none=field.nullable)
     if default is NO_DEFAULT:
         return member
     shown = None if isinstance(field, Files) else _as_json(default)
-    if shown is None:
-        return replace(member, field=optional(field), omits_blank=True)
-    return replace(member, default=shown)
+    field = optional(field) if shown is None else field
+    return replace(member, field=field, default=shown, has_default=True)
 
 
 def field_for(annotation: Any) -> Field:
@@ -64,12 +65,12 @@ def field_for(annotation: Any) -> Field:
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
     if origin in (Annotated, typing.Required, typing.NotRequired):
         return field_for(arguments[0])
-    if origin in (typing.Union, UnionType, Literal) and {None, NoneType}.intersection(arguments):
-        others = tuple(each for each in arguments if each not in (None, NoneType))
+    others = tuple(each for each in arguments if each not in (None, NoneType))
+    if origin in (typing.Union, UnionType, Literal) and others != arguments:
         rest = Literal if origin is Literal else typing.Union
         return optional(field_for(rest[others]) if others else scalars.Json())
     if origin is Literal:
-        return _choice_of(arguments)
+        return _choice_of(arguments, _as_json)
     if origin in (typing.Union, UnionType):
         return _for_union(arguments)
     if isinstance(annotation, typing.NewType):
@@ -83,7 +84,7 @@ def field_for_kind(kind: Kind) -> Field:
     if kind.element:
         return Rows(item=field_for_kind(kind.element))
     if kind.choices:
-        return _choice_of(kind.choices)
+        return _choice_of(kind.choices, as_input)
     return field_for(kind.stored)
 
 
@@ -98,15 +99,17 @@ def optional(field: Field) -> Field:
 
 def _for_union(members: tuple[Any, ...]) -> Field:
     if all(typing.get_origin(each) is Literal for each in members):
-        return _choice_of(value for each in members for value in typing.get_args(each))
-    return _SCALARS[float] if set(members) == {int, float} else scalars.Json()
+        return _choice_of([x for each in members for x in typing.get_args(each)], _as_json)
+    if all(each in (int, float, Decimal) for each in members):
+        return _SCALARS[Decimal] if Decimal in members else scalars.Number(kind="int or float")
+    return scalars.Json()
 
 
 def _for_class(cls: type, arguments: tuple[Any, ...]) -> Field:
     if cls in _SCALARS:
         return _SCALARS[cls]
     if issubclass(cls, enum.Enum):
-        return _choice_of(cls)
+        return _choice_of(cls, _as_json)
     if issubclass(cls, str | time | timedelta | PurePath):
         return scalars.Text()
     if issubclass(cls, ObjectType | ObjectSet):
@@ -143,18 +146,18 @@ def _tuple_of(annotations: dict[str, Any]) -> Tuple:
     return Tuple(find_members=lambda: [Member(x, field_for(of)) for x, of in annotations.items()])
 
 
-def _choice_of(values: Iterable[Any]) -> Field:
+def _choice_of(values: Iterable[Any], as_json: Callable[[Any], Any]) -> Field:
     def label(value: Any) -> str:
         is_named = isinstance(value, enum.Enum) and not isinstance(value.value, str)
         return label_of(value.name.lower()) if is_named else as_text(value)
 
-    return scalars.Choice(choices=tuple((_as_json(each), label(each)) for each in values))
+    return scalars.Choice(choices=tuple((as_json(each), label(each)) for each in values))
 
 
 def _model_members(model: type[BaseModel]) -> list[Member]:
     return [
         member_for(
-            each.alias or name,
+            each.validation_alias if isinstance(each.validation_alias, str) else name,
             field_for(each.annotation),
             each.description,
             NO_DEFAULT if each.is_required() else _known(each.default, each.default_factory),

@@ -27,10 +27,18 @@ class Struct(Field):
         given = value if isinstance(value, dict) else {}
         for each in self.members:
             each.field.write(draft, f"{name}.{each.name}", given.get(each.name, each.default))
+            if each.name in given and each.takes_none:
+                draft.put(f"{name}.{each.name}~given", "yes")
 
     def read(self, draft: Draft, name: str) -> Any:
-        values = ((each, each.field.read(draft, f"{name}.{each.name}")) for each in self.members)
-        return {x.name: value for x, value in values if not (value is None and x.omits_blank)}
+        """Return the members' values. A blank one is left to its default, unless it was given."""
+        values = {}
+        for each in self.members:
+            value = each.field.read(draft, f"{name}.{each.name}")
+            is_given = each.default is not None or draft.text(f"{name}.{each.name}~given")
+            if value is not None or is_given or not each.has_default:
+                values[each.name] = value
+        return values
 
     def walk(self, draft: Draft, name: str) -> Iterator[tuple[str, Field]]:
         yield name, self
@@ -47,7 +55,9 @@ class Tuple(Struct):
         super().write(draft, name, given)
 
     def read(self, draft: Draft, name: str) -> Any:
-        return [*super().read(draft, name).values()]
+        values = super().read(draft, name)
+        # With a gap, a list would shift the later values. Only a named tuple can have one.
+        return [*values.values()] if len(values) == len(self.members) else values
 
 
 @dataclass(frozen=True, kw_only=True)

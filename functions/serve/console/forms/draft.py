@@ -1,11 +1,11 @@
 """What has been typed in a form, and what is wrong with it."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Self
 
 from starlette.datastructures import FormData, UploadFile
 
+from functions.serve.console.forms.verbatim import as_typed
 from functions.serve.console.visitor import Visitor
 from ontology.errors import InvalidValue, LimitExceeded
 from ontology.uploads import MB
@@ -25,18 +25,24 @@ class Draft:
     entries: dict[str, list[str]] = field(default_factory=dict)
     problems: dict[str, str] = field(default_factory=dict)
     """What to correct, by the name of its field."""
+    new_files: list[tuple[str, UploadFile]] = field(default_factory=list)
+    """The files that have just been sent and are not yet kept, each with its field's name."""
 
     @classmethod
     def sent_by(cls, visitor: Visitor, form: FormData) -> Self:
-        """Return what a form holds. Its files are kept for an hour, and stand as their rids."""
+        """Return what a form holds."""
         draft = cls(visitor)
         for name, value in form.multi_items():
             if isinstance(value, str) and name not in _NOT_TYPED:
-                draft.entries.setdefault(name, []).append(with_line_feeds(value))
-        for name, value in form.multi_items():
-            if isinstance(value, UploadFile) and value.filename:
-                draft._keep(name.removesuffix(_NEW_FILES), value, value.filename)
+                draft.entries.setdefault(name, []).append(as_typed(value))
+            elif isinstance(value, UploadFile) and value.filename:
+                draft._receive(name.removesuffix(_NEW_FILES), value)
         return draft
+
+    def keep_files(self) -> None:
+        """Keep the new files for an hour, and put their rids among the entries."""
+        while self.new_files:
+            self._keep(*self.new_files.pop(0))
 
     def text(self, name: str) -> str:
         """Return the last text with this name, or an empty one."""
@@ -53,13 +59,17 @@ class Draft:
         """Record a field's problem, unless it has one."""
         self.problems.setdefault(name, problem)
 
-    def _keep(self, name: str, file: UploadFile, filename: str) -> None:
+    def _receive(self, name: str, file: UploadFile) -> None:
         most = self.visitor.site.config.limits.media_mb
         if (file.size or 0) > most * MB:
-            self.complain(name, f"{filename} is too large. A file can have up to {most:g} MB.")
-            return
+            self.complain(name, f"{file.filename} is too large. A file can have up to {most:g} MB.")
+        else:
+            self.new_files.append((name, file))
+
+    def _keep(self, name: str, file: UploadFile) -> None:
         try:
-            kept = self.visitor.project.store.stage(file.file.read(), filename, reuse=True)
+            content, filename = read_file(file)
+            kept = self.visitor.project.store.stage(content, filename, reuse=True)
         except InvalidValue:
             self.complain(name, "That file's name cannot be used. Rename it, and choose it again.")
         except LimitExceeded:
@@ -68,6 +78,7 @@ class Draft:
             self.entries.setdefault(name, []).append(kept.rid)
 
 
-def with_line_feeds(text: str) -> str:
-    """Return the text with one line feed at the end of each line. Browsers send CR LF."""
-    return re.sub(r"\r\n?", "\n", text)
+def read_file(file: UploadFile) -> tuple[bytes, str]:
+    """Return the content and the name of a file that a form has sent."""
+    file.file.seek(0)
+    return file.file.read(), file.filename or ""

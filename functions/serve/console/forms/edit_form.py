@@ -1,13 +1,12 @@
 """The form that edits an object's properties."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
 
-from functions.actions.editing import EditObject
+from functions.actions.editing import EditObject, as_input
 from functions.actions.seen_values import Outdated, version_of
 from functions.present.values import text_of
 from functions.serve.console.forms.annotations import (
@@ -28,7 +27,6 @@ from ontology.errors import OntologyError
 from ontology.schema.model import TypeSchema
 from ontology.schema.object_type import ObjectType
 from ontology.schema.properties import Property
-from ontology.values import to_wire
 
 _LONGEST_QUOTED = 2000
 
@@ -56,7 +54,7 @@ class EditForm(OperationForm):
         draft = Draft(visitor)
         for member in self.fields.members:
             name, value = f"{VALUES}.{member.name}", getattr(found, member.name)
-            member.field.write(draft, name, json.loads(to_wire(value)))
+            member.field.write(draft, name, as_input(value))
             draft.put(f"{name}~seen", version_of(value))
             draft.put(f"{name}~shown", _version_in(draft, member))
         return draft
@@ -68,7 +66,7 @@ class EditForm(OperationForm):
             if _version_in(draft, member) != draft.text(f"{name}~shown"):
                 values[member.name] = self._checked(draft, member)
                 seen[member.name] = draft.text(f"{name}~seen")
-        return EditObject(self._type.name, self._key, values, seen)
+        return EditObject({"type": self._type.name, "key": self._key, "values": values}, seen)
 
     def place(self, error: OntologyError, draft: Draft) -> bool:
         if not isinstance(error, Outdated):

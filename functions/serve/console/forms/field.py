@@ -56,8 +56,10 @@ class Member:
     field: Field
     description: str = ""
     default: Any = None
-    omits_blank: bool = False
-    """Whether it is left out when blank, so that a default which cannot be shown applies."""
+    """What it is filled in with, as JSON data."""
+    has_default: bool = False
+    """Whether it may be left out, even if its default cannot be shown."""
+    takes_none: bool = False
 
     @property
     def label(self) -> str:

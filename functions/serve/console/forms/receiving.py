@@ -19,11 +19,12 @@ class _Parser(MultiPartParser):
     """Reads a form whose files may fill `uploads_mb`, and whose texts may fill `request_mb`."""
 
     def __init__(self, request: Request) -> None:
-        self._most_mb = request.state.site.config.limits.request_mb
+        limits = request.state.site.config.limits
+        self._most_mb = limits.request_mb
         self._text_size = 0
         super().__init__(
             request.headers,
-            chunks_of(request, "uploads_mb"),
+            chunks_of(request, "uploads_mb" if limits.uploads_mb > limits.media_mb else "media_mb"),
             max_fields=_MOST_FIELDS,
             max_part_size=int(self._most_mb * MB),
         )

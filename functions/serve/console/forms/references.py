@@ -137,6 +137,7 @@ class Files(Field):
             self._write_emptiness(draft, name, value)
 
     def read(self, draft: Draft, name: str) -> Any:
+        draft.keep_files()
         files = self.kept(draft, name)
         held = [each for each in files if is_held(draft.visitor.project.store.live, each)]
         draft.put(name, *(each.rid for each in held))

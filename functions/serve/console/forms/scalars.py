@@ -12,13 +12,12 @@ from uuid import UUID
 
 from pydantic_core import from_json
 
-from functions.serve.console.forms.draft import Draft, with_line_feeds
+from functions.serve.console.forms.draft import Draft
 from functions.serve.console.forms.field import Field
+from functions.serve.console.forms.verbatim import as_typed
 from ontology.values import as_text
 
 _LONGEST_LINE = 80
-_UNSHOWABLE = re.compile("[\0\x80-\x9f]")
-"""The characters that HTML cannot spell."""
 
 
 class Typed(Field):
@@ -52,13 +51,15 @@ class Typed(Field):
             was = self._original(draft, name)
             if was is not None and self._shown(was) == text:
                 return was
+            if isinstance(was, str) and "\r\n" in was:  # A changed text keeps its line endings.
+                text = text.replace("\n", "\r\n")
             return self.parse(text) if text else self._blank(draft, name)
         except (ValueError, OverflowError):
             draft.complain(name, self.request)
             return None
 
     def _shown(self, value: Any) -> str:
-        return _UNSHOWABLE.sub("\ufffd", with_line_feeds(self.show(value)))
+        return as_typed(self.show(value)).replace("\0", "\ufffd")
 
     def _typed(self, draft: Draft, name: str) -> str:
         return draft.text(name).strip()
@@ -82,11 +83,6 @@ class Text(Typed):
     def write(self, draft: Draft, name: str, value: Any) -> None:
         super().write(draft, name, value)
         self._write_emptiness(draft, name, value)
-
-    def read(self, draft: Draft, name: str) -> Any:
-        text = super().read(draft, name)
-        had_crlf = r"\r\n" in draft.text(f"{name}~was")  # A changed text keeps its line endings.
-        return text.replace("\n", "\r\n") if had_crlf and text == draft.text(name) else text
 
     def press(self, draft: Draft, name: str, button: str) -> None:
         draft.put(f"{name}~long", "yes")
@@ -118,12 +114,14 @@ class Number(Typed):
 
     widget = "line"
     request = "Enter a number such as 1200.50, with a point and no commas."
-    kind: Literal["float", "decimal"]
+    kind: Literal["float", "int or float", "decimal"]
 
     def parse(self, text: str) -> float | str:
         _matching(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,3})?", text)
         if self.kind == "decimal":
             return text
+        if self.kind == "int or float" and text.lstrip("-+").isdecimal():
+            return int(text)
         if math.isinf(number := float(text)):
             raise ValueError(text)
         return number
@@ -209,7 +207,7 @@ class Checkbox(Field):
     widget = "checkbox"
 
     def write(self, draft: Draft, name: str, value: Any) -> None:
-        draft.put(name, "yes" if value else "")
+        draft.put(name, "yes" if value in (True, "true") else "")  # The key of a map is text.
 
     def read(self, draft: Draft, name: str) -> bool:
         return bool(draft.text(name))

@@ -14,11 +14,12 @@ from functions.actions.submission import SubmitOptions
 from functions.serve.console.changes import Place
 from functions.serve.console.forms.draft import Draft
 from functions.serve.console.forms.form import VALUES, OperationForm
-from functions.serve.console.forms.previews import keep, kept, preview_page
+from functions.serve.console.forms.previews import preview_page
+from functions.serve.console.shown_files import keep_preview
 from functions.serve.console.templating import entry_url, see
 from functions.serve.console.visitor import Visitor, field
 from functions.serve.failures import for_caller, status_of
-from functions.serve.form_preview import FormPreview
+from functions.serve.previews import FilledForm, Preview
 from ontology.errors import (
     AlreadyExists,
     Conflict,
@@ -41,6 +42,7 @@ _PLAIN_WORDS: dict[type[OntologyError], str] = {
 
 def form_page(form: OperationForm, draft: Draft, status: int = 200, **context: Any) -> Response:
     """Render a form with what has been typed in it."""
+    draft.keep_files()
     context = {"problem": None, "details": None, "has_run": False, **context}
     return draft.visitor.page("form", status, form=form, draft=draft, root=VALUES, **context)
 
@@ -49,6 +51,8 @@ def answer(visitor: Visitor, form: OperationForm, sent: FormData) -> Response:
     """Do what the form's pressed button asks for. After any failure, show the form as it was."""
     draft = Draft.sent_by(visitor, sent)
     button = field(sent, "do") or "preview"
+    if button != "run":  # Otherwise an upload needs its file kept only if it fails.
+        draft.keep_files()
     if button not in ("preview", "apply", "run"):
         form.press(draft, button)
         return form_page(form, draft, 400 if draft.problems else 200)
@@ -82,17 +86,20 @@ class _Request:
     def _preview(self, operation: Operation, conflict: Conflict | None = None) -> Response:
         visitor = self.draft.visitor
         plan = visitor.project.preview_operation(operation)
-        preview = FormPreview(plan, self.form.title, self.form.address, self.draft.entries)
-        return preview_page(visitor, keep(visitor, preview), preview, Place(), conflict)
+        filled = FilledForm(self.form.title, self.form.address, self.draft.entries)
+        id = keep_preview(visitor, plan, filled)
+        return preview_page(visitor, id, Preview(plan, filled), Place(), conflict)
 
     def _apply(self, operation: Operation) -> Response:
-        id = field(self.sent, "preview")
-        preview = kept(self.draft.visitor, id)
-        plan = preview.plan if preview and preview.address == self.form.address else None
+        visitor, id = self.draft.visitor, field(self.sent, "preview")
+        kept = visitor.site.previews.get(visitor.name, id)
+        plan = kept.plan if kept and kept.form and kept.form.address == self.form.address else None
         try:
-            return self._submit(Previewed(operation, field(self.sent, "fingerprint"), plan), id)
+            done = self._submit(Previewed(operation, field(self.sent, "fingerprint"), plan), id)
         except Conflict as conflict:
-            return self._preview(operation, conflict)
+            done = self._preview(operation, conflict)
+        visitor.site.previews.discard(visitor.name, id)
+        return done
 
     def _submit(self, operation: Operation, key: str) -> Response:
         options = SubmitOptions(f"console:{key}", summary=self.draft.text("summary"))

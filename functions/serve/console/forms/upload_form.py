@@ -6,7 +6,7 @@ from functions.actions.operations import Upload
 from functions.actions.seen_values import Outdated, version_of
 from functions.present.values import text_of
 from functions.serve.console.forms.containers import Struct
-from functions.serve.console.forms.draft import Draft
+from functions.serve.console.forms.draft import Draft, read_file
 from functions.serve.console.forms.field import Member
 from functions.serve.console.forms.form import VALUES, OperationForm
 from functions.serve.console.forms.references import Files
@@ -33,9 +33,7 @@ class UploadForm(OperationForm):
         self.replaces = getattr(found, property)
 
     def operation(self, draft: Draft) -> Upload:
-        media = self.fields.read(draft, VALUES)["file"]
-        name = media.file.filename if media else ""
-        content = media.get_media_content().read() if media else b""
+        content, name = self._file_in(draft)
         if not content:
             draft.complain(_FILE, "Choose a file that is not empty.")
         seen = {self._property: draft.text("seen")} if draft.text("seen") else {}
@@ -53,3 +51,11 @@ class UploadForm(OperationForm):
             "here. To go on, press Preview, which shows what your file would change.",
         )
         return True
+
+    def _file_in(self, draft: Draft) -> tuple[bytes, str]:
+        """Return the file's content and name. A new one is not kept first, so it uses no quota."""
+        if draft.new_files:
+            _, file = draft.new_files[-1]
+            return read_file(file)
+        media = self.fields.read(draft, VALUES)["file"]
+        return (media.get_media_content().read(), media.file.filename) if media else (b"", "")

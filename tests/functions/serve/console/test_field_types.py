@@ -1,10 +1,10 @@
 """Each annotation gets a fitting field, which gives back exactly what it was filled with."""
 
 import enum
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from decimal import Decimal
-from typing import Any, Literal, NamedTuple, NewType, NotRequired
+from typing import Annotated, Any, Literal, NamedTuple, NewType, NotRequired
 from uuid import UUID
 
 import pytest
@@ -12,8 +12,11 @@ from pydantic import AnyUrl, BaseModel, Field, RootModel
 from typing_extensions import TypedDict
 
 from functions.api import Integer, Range
-from functions.serve.console.forms.annotations import field_for
+from functions.loading.codec import Codec
+from functions.serve.console.forms.annotations import field_for, field_for_kind
 from functions.serve.console.forms.draft import Draft
+from ontology.schema.structures import kind_for
+from ontology.values import to_wire
 
 
 class Level(enum.IntEnum):
@@ -36,6 +39,21 @@ class Point(NamedTuple):
     y: float
 
 
+class Span(NamedTuple):
+    start: int | None = None
+    length: int = 1
+
+
+@dataclass
+class Tagged:
+    tags: list[str] | None = field(default_factory=lambda: ["usual"])
+
+
+class Paper(enum.Enum):
+    A4 = (210, 297)
+    LETTER = (216, 279)
+
+
 class Plain:
     size: int
 
@@ -55,6 +73,8 @@ class Odd:
         (NewType("Count", int), 10**30, "line"),
         (Integer | None, None, "line"),
         (int | float, 1e-300, "line"),
+        (int | float, 2**53 + 1, "line"),
+        (Annotated[int, ["unhashable"]] | None, 1, "line"),
         (float, float("inf"), "line"),
         (Decimal, "1.10", "line"),
         (UUID, "123e4567-e89b-12d3-a456-426614174000", "line"),
@@ -71,6 +91,11 @@ class Odd:
         (Model, {"fullName": "x"}, "struct text rows"),
         (Partial, {"a": 1}, "struct line choice"),
         (Point, [1.5, -0.0], "struct line line"),
+        (Span, {"length": 7}, "struct line line"),
+        (Span, [None, 7], "struct line line"),
+        (Tagged, {}, "struct rows"),
+        (Tagged, {"tags": None}, "struct rows"),
+        (dict[bool, int], {"false": 1}, "rows struct checkbox line"),
         (Plain | None, {"size": 1}, "optional struct line"),
         (Range[date], {"min": "2030-01-01"}, "struct date date"),
         (Odd, {"when": "never"}, "struct timestamp"),
@@ -82,3 +107,15 @@ def test_a_value_comes_back_from_its_field(annotation, value, widgets):
     assert [each.widget for _, each in field.walk(draft, "x")] == widgets.split()
     assert repr(field.read(draft, "x")) == repr(value)
     assert draft.problems == {}
+
+
+def chosen(field, label):
+    [sent] = [sent for sent, each in field.options.items() if each == label]
+    return field.read(Draft(None, {"x": [sent]}), "x")
+
+
+def test_a_parameter_and_a_property_take_the_choice_of_an_enum_of_tuples():
+    encoded = to_wire({"paper": chosen(field_for(Paper), "Letter")})
+    assert Codec({"paper": Paper}).decode(encoded, None) == {"paper": Paper.LETTER}
+    kind = kind_for(Paper)
+    assert kind.check(chosen(field_for_kind(kind), "Letter")) is Paper.LETTER

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from filling import ORDER_STAFF, Page, change_order, new_order, open_orders
+from functions.serve.previews import Previews
 from helpers import plain_sql
 
 DEFAULTS = ["count=3", "day=datetime.date(2030, 1, 31)", "span=(1, 'week')"]
@@ -13,7 +14,7 @@ AN_ORDER = {"id": "new", "supplier": "2", "total": "5", "placed_at": "2030-01-01
 
 @pytest.fixture(scope="module")
 def firm(tmp_path_factory):
-    settings = ORDER_STAFF + "[limits]\nmedia_mb = 0.01\nrequest_mb = 0.05\n"
+    settings = ORDER_STAFF + "[limits]\nmedia_mb = 0.01\nrequest_mb = 0.05\nuploads_mb = 0.1\n"
     with open_orders(tmp_path_factory.mktemp("orders"), settings) as firm:
         yield firm
 
@@ -160,8 +161,21 @@ def test_apply_commits_the_previewed_plan_once(firm, order):
     with ThreadPoolExecutor() as pool:
         first, second = pool.map(preview.press, ["apply", "apply"])
     assert first.path == second.path == preview.press("apply").path
+    assert Page.at(firm, address, "kim").status == 404
     assert order().weight == 2
     assert f"{order().placed_at:%H:%M:%S.%f}" in preview.text
+
+
+def test_a_server_keeps_few_previews_and_not_for_long():
+    now = 0
+    previews = Previews(clock=lambda: now)
+    previews.add("bea", "hers", "plan")
+    for id in "abcdef":
+        previews.add("kim", id, "plan")
+    assert [id for id in ["hers", *"abcdef"] if previews.get("kim", id)] == [*"bcdef"]
+    assert previews.get("bea", "hers")
+    now = 3600
+    assert previews.get("bea", "hers") is None
 
 
 def test_a_server_that_lacks_the_preview_applies_only_the_same_changes(firm, order):
@@ -215,3 +229,13 @@ def test_a_form_needs_its_token_and_keeps_to_the_limit_on_text(firm, order):
     assert form.press("run", {"csrf": "wrong"}, file).status == 403
     assert form.press("run", {"x": ["y" * 30_000] * 2}, file).status == 413
     assert order().file is None
+
+
+def test_an_upload_is_not_bound_by_the_hourly_limit(firm, order):
+    for n in range(10):
+        firm.project.as_user("bea").store.stage(bytes(10_400), f"{n}.bin")
+    form = Page.at(firm, f"/objects/Order/{order().id}", "bea")
+    file = [("file", "a.txt", b"a" * 5000)]
+    assert "too many files" in form.press("preview", files=file).problems["file"]
+    assert form.press("run", files=file).path.startswith("/history/")
+    assert order().file.file.filename == "a.txt"

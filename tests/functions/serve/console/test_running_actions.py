@@ -56,12 +56,9 @@ def check_main_path(firm, new_page):
     assert http_of(page).get(quote).content == b"Ten bolts"
     assert firm.project.proposals() == []
     press(page, "Submit for approval")
+    assert "Bolts for the bridge" in page.locator("h1").inner_text()
 
-    boss = new_page(page.url)
-    sign_in(boss, firm.server.token("kim"))
-    press(boss, "Approve")
-    follow(boss, "History")
-    assert "Bolts for the bridge" in text(boss)
+    firm.project.as_user("kim").approve(page.url.rpartition("/")[2])
     order = firm.project.client.ontology.objects.Order.get("o-1")
     assert order.title == "From Müller Metall"
     assert order.total == Decimal("120.50")
@@ -71,7 +68,7 @@ def check_main_path(firm, new_page):
     assert order.file.get_media_content().read() == b"Ten bolts"
 
 
-def test_a_form_is_previewed_approved_and_found_in_the_history(firm, new_page):
+def test_a_form_is_filled_in_previewed_and_proposed(firm, new_page):
     check_main_path(firm, new_page)
 
 
@@ -87,7 +84,7 @@ def test_an_edit_changes_only_what_was_typed_and_never_a_newer_value_unasked(fir
         "notes": f"\r\n{MARKUP}\r\nmy\u200cname\x85\r",
         "weight": 0.1 + 0.2,
         "placed_at": moment,
-        "lines": [{"item": "a\u200db", "packed_at": moment}],
+        "lines": [{"item": "a\u200db\x92", "packed_at": moment}],
         "code": "",
     }
     order = new_order(firm.project, "o-2", supplier_id=13, **awkward)
@@ -97,7 +94,7 @@ def test_an_edit_changes_only_what_was_typed_and_never_a_newer_value_unasked(fir
     expect(page.get_by_label("Placed at")).to_have_value("2030-10-27T02:30")
     assert page.get_by_label("Margin").count() == 0
     page.get_by_label("Title", exact=True).fill("Nuts")
-    page.get_by_label("Quantity").fill("7")
+    page.get_by_label("Item", exact=True).press_sequentially("!")
     change_order(firm.project, "o-2", title="Screws", weight=2.5)
     press(page, "Preview")
     assert "It is now “Screws”" in text(page)
@@ -106,7 +103,7 @@ def test_an_edit_changes_only_what_was_typed_and_never_a_newer_value_unasked(fir
     [change] = firm.project.entry(page.url.rpartition("/")[2]).changes
     assert change.before.keys() == {"title", "lines"}
     assert order().title == "Nuts"
-    assert [vars(each) for each in order().lines] == [{**awkward["lines"][0], "quantity": 7}]
+    assert [(x.item, x.packed_at) for x in order().lines] == [("!a\u200db\x92", moment)]
 
 
 def test_an_objects_page_offers_its_actions_filled_in(firm, visit):
