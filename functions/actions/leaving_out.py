@@ -23,7 +23,7 @@ def remainder_of(
     """Return a proposal's plan without the chosen objects, and the changes that are left out."""
     if not chosen:
         return plan, []
-    check_divisible(id, plan.action, is_batch=False)
+    _check_divisible(id, plan.action)
     rest, left_out = split(plan, found_among(chosen, plan.changes, reader.schema), reader)
     if not rest.changes:
         raise nothing_remains(id)
@@ -42,10 +42,10 @@ def also_left_out(left_out: Sequence[Change], chosen: Collection[Subject]) -> li
 
 def why_indivisible(action: str, *, is_batch: bool) -> str | None:
     """Return why nothing can be left out of such a proposal, or None if something can."""
-    if action == UNDO:
-        return "An undo is approved whole or not at all, so that it takes back a whole action."
     if is_batch or action == EXECUTE_WITH_EDITS:
         return None
+    if action == UNDO:
+        return "An undo is approved whole or not at all, so that it takes back a whole action."
     if action in BUILT_IN_ACTIONS:
         return f"This {action} is approved whole or not at all, as its submitter gave it."
     return (
@@ -54,9 +54,9 @@ def why_indivisible(action: str, *, is_batch: bool) -> str | None:
     )
 
 
-def check_divisible(id: str, action: str, *, is_batch: bool) -> None:
-    """Raise `Refused` unless objects can be left out of such a proposal."""
-    if why := why_indivisible(action, is_batch=is_batch):
+def _check_divisible(id: str, action: str) -> None:
+    """Raise `Refused` unless objects can be left out of a single proposal of this action."""
+    if why := why_indivisible(action, is_batch=False):
         raise Refused(
             f"Nothing can be left out of {id}, so nothing was applied. {why} Reject it, and name "
             f"the wrong objects in the reason. Only {EXECUTE_WITH_EDITS} and batches can be "

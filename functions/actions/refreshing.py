@@ -14,7 +14,7 @@ from functions.actions.submission import SubmitOptions, submit_once
 from functions.loading.catalog import BUILT_IN_ACTIONS, Catalog
 from functions.loading.config import Config
 from functions.present.approvers import describe_approvers
-from ontology.errors import NotPermitted, OntologyError, Refused, StorageError, UnknownName
+from ontology.errors import OUTAGES, NotPermitted, OntologyError, Refused, StorageError, UnknownName
 from ontology.history.entries import Entry
 from ontology.history.log import Log
 from ontology.history.refreshes import successor_of
@@ -61,7 +61,8 @@ class Refresher:
         proposal = self.refreshable(id)
         if proposal.entry.status == "proposed":
             if self.is_stale(proposal):
-                self.run_again(proposal)
+                with self.running_as(proposal.entry.user) as runner:
+                    self.run_again(proposal, runner)
             elif self._waits(id):
                 raise not_stale(f"proposal {id}")
         return self._outcome(id)
@@ -106,11 +107,11 @@ class Refresher:
             return True
         return False
 
-    def run_again(self, proposal: Proposal, item: BatchItem | None = None) -> None:
+    def run_again(self, proposal: Proposal, runner: Runner, item: BatchItem | None = None) -> None:
         """Propose what the action does now, and withdraw the old proposal, in one transaction.
 
-        Do nothing if someone else decides on the old one first. `item` is the new one's place in
-        a batch.
+        Do nothing if someone else decides on the old one first. `runner` is the submitter's, and
+        `item` is the new one's place in a batch.
         """
         entry = proposal.entry
         by = self.store.user_name
@@ -120,13 +121,14 @@ class Refresher:
             fallback_approvers=proposal.approvers,
             summary=None if item else entry.summary,
         )
-        with self.running_as(entry.user) as runner, suppress(AlreadyDone):
-            operation = _operation_of(proposal, runner)
-            store = runner.store.for_batch(item.batch) if item else runner.store
-            try:
-                submit_once(replace(runner, store=store), operation, options, withdrawal)
-            except OntologyError as error:
-                raise self._failure(entry, error) from None
+        operation = _operation_of(proposal, runner)
+        try:
+            with suppress(AlreadyDone):
+                submit_once(runner, operation, options, withdrawal)
+        except OUTAGES:
+            raise
+        except OntologyError as error:
+            raise self._failure(entry, error) from None
 
     def knows_all_of(self, submitter: str | None) -> bool:
         """Return whether this user may be told whatever the submitter's code prints or raises."""

@@ -4,12 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from functions.actions.approval import Approver
-from functions.actions.leaving_out import (
-    check_divisible,
-    found_among,
-    nothing_remains,
-    subjects_in,
-)
+from functions.actions.leaving_out import found_among, nothing_remains, subjects_in
 from functions.batches.starting import parameter_type
 from ontology.errors import OntologyError
 from ontology.history.log import Log
@@ -34,7 +29,6 @@ def parts_to_leave_out(
     """
     if not chosen:
         return {}
-    check_divisible(batch.id, batch.spec.action, is_batch=True)
     schema = log.reader.schema
     parts = {id: approver.approvable(id)[1].changes for id in waiting}
     own_objects = _own_objects(batch, waiting, approver)
@@ -56,7 +50,7 @@ def _own_objects(batch: Batch, waiting: Mapping[str, Any], approver: Approver) -
     try:
         type_schema = parameter_type(approver.whole_catalog, batch.spec.action, batch.spec.each)
         keys = {id: type_schema.key.operand(key) for id, key in waiting.items()}
-    except OntologyError:  # The action or its parameter has changed since.
+    except OntologyError:  # It is an undo, or the action or its parameter has changed since.
         return {}
     visible = approver.store.live.existing(type_schema, keys.values())
     return {id: (type_schema.name, key) for id, key in keys.items() if key in visible}

@@ -4,10 +4,12 @@ The old batch never gains a change, so nobody can approve in it what they have n
 """
 
 from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any
 
 from functions.actions.refreshing import Proposal, Refresher, not_stale
+from functions.batches.part_runner import PartRunner
 from functions.batches.receipts import batch_receipt
 from ontology.errors import Refused
 from ontology.history.refreshes import successor_of
@@ -58,16 +60,20 @@ class BatchRefresh:
     def _run_parts(self, new: Batch, stale: Mapping[Any, Proposal]) -> dict[Any, Refused]:
         """Refresh each part. Return the errors, by the object's key if the user may know that."""
         failures = {}
-        for item in new.open_items(range(new.size)):
-            if (part := stale.get(item.key)) is None:
-                continue
-            try:
-                self.refresher.run_again(part, item)
-            except Refused as error:
-                knows_key = self.refresher.knows_all_of(part.entry.user)
-                failures[item.key if knows_key else part.entry.id] = error
-                with new.database.autocommit() as connection:
-                    item.fail(connection, error.message)
+        knows_keys = self.refresher.knows_all_of(new.spec.user)
+        items = (each for each in new.open_items(range(new.size)) if each.key in stale)
+        with (
+            self.refresher.running_as(new.spec.user) as runner,
+            closing(PartRunner(runner, new.id)) as parts,
+        ):
+            for item in items:
+                try:
+                    self.refresher.run_again(stale[item.key], parts.runner, item)
+                except Refused as error:
+                    parts.close()
+                    failures[item.key if knows_keys else stale[item.key].entry.id] = error
+                    with new.database.autocommit() as connection:
+                        item.fail(connection, error.message)
         return failures
 
     def _end(self, new: Batch) -> None:

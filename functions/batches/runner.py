@@ -12,8 +12,8 @@ from queue import SimpleQueue
 from functions.actions.operations import CallAction, Operation, Undo
 from functions.actions.runner import Runner
 from functions.actions.submission import SubmitOptions, submit_once
+from functions.batches.part_runner import PartRunner
 from functions.batches.receipts import batch_receipt
-from functions.execution.host.reused_worker import ReusedWorker
 from ontology.errors import (
     OUTAGES,
     Cancelled,
@@ -84,27 +84,19 @@ class BatchRunner:
         options: SubmitOptions,
         count_done: Callable[[int], object] = lambda _count: None,
     ) -> None:
-        """Apply the action to the objects at these positions, one after another.
-
-        One worker runs the code for all of them, and another compares their files.
-        """
+        """Apply the action to the objects at these positions, one after another."""
         with (
             self.in_use(),
-            closing(ReusedWorker(self.runner.sandbox)) as worker,
-            closing(ReusedWorker(self.runner.sandbox)) as inspector,
+            closing(PartRunner(self.runner, batch.id)) as parts,
             suppress(Cancelled),
         ):
-            reusing = replace(self.runner.inspector, sandbox=inspector, workers=1)
-            store = self.runner.store.for_batch(batch.id)
-            runner = replace(self.runner, sandbox=worker, inspector=reusing, store=store)
             open_items = batch.open_items(positions)
             count_done(len(positions) - len(open_items))
             for item in open_items:
                 if options.is_cancelled():
                     return
-                if not _apply_item(runner, batch.spec, item, options):
-                    worker.close()
-                    inspector.close()
+                if not _apply_item(parts.runner, batch.spec, item, options):
+                    parts.close()
                 count_done(1)
 
     def _in_threads(

@@ -36,6 +36,7 @@ class Sender:
         self._is_finishing = False
         self._is_stopped = False
         self._is_worth_waiting_for = True
+        self._has_delivered = False
         self._has_warned = False
         self._unanswered: Notification | None = None
         # Held while the database is in use, so that it is not closed under the thread.
@@ -103,7 +104,8 @@ class Sender:
                 if (wait := notification.due - time.time()) > 0:
                     return wait
                 url, key = self._address()
-                self._is_worth_waiting_for = NO_ANSWER not in self.queue.failures()
+                may_hang = not self._has_delivered and NO_ANSWER in self.queue.failures()
+                self._is_worth_waiting_for = not may_hang
                 if not self.queue.claim(notification, _CLAIM_SECONDS):
                     continue
                 self._unanswered = notification
@@ -125,6 +127,7 @@ class Sender:
             raise
 
     def _record(self, notification: Notification, failure: Failure | None) -> None:
+        self._has_delivered = failure is None
         if failure is None:
             self.queue.remove(notification)
             return

@@ -311,6 +311,9 @@ def test_a_batch_leaves_out_whole_parts(books):
     repeat = propose_batch(books, idempotency_key="batch")
     assert repeat.left_out == entry.left_out
     assert "Not b." in repeat.output
+    books.approve(books.as_user("bot").undo(id).id, leave_out=[("Book", "a")])
+    assert prices(books) == {"a": 7, "b": 1, "c": 1}
+    assert books.entry(id).undone == "partly undone"
 
 
 def test_a_batch_whose_rest_is_rejected_later_keeps_both_reasons(books):

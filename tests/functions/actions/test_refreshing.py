@@ -4,17 +4,21 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
+from unittest.mock import patch
 
 import pytest
 import sqlalchemy as sa
 
 from functions import Project
 from functions.actions.operations import CallAction, Upload
+from functions.actions.refreshing import Refresher
 from functions.actions.submission import SubmitOptions
 from helpers import apply, command, copy_project, empty, plain_sql, sqlite_only, store_edits
 from ontology import NotPermitted, Plan, Refused
 from ontology.maintenance.prune import prune
 from ontology.store.db.tables import proposals, refreshes
+from ontology.store.records.batches import Batch
+from shared_folder import killed_at
 
 USERS = """
 [users]
@@ -187,6 +191,16 @@ class TestOnOneDatabase:
         assert (entry.decided_by, entry.reason) == ("max", "Too dear.")
         assert [each.key for each in entry.changes] == ["c"]
         assert bea.entry(old).reason == "Not b."
+
+    def test_a_batchs_refresh_that_was_killed_is_finished_by_the_next(self, owner, bea):
+        old = bea.apply_each("double", "item", bea.client.ontology.objects.Item, workers=1).id
+        plain_sql(owner, "UPDATE item SET price = 1")
+        with patch.object(Batch, "close"), killed_at(Refresher, "run_again", after=True):
+            bea.refresh(old)
+        assert waiting(owner) == [old]
+        new = bea.refresh(old)
+        assert new.counts == {"proposed": 3}
+        assert waiting(owner) == [new.id]
 
     def test_one_that_the_rules_now_refuse_is_run_again(self, owner, bea, tmp_path):
         id = bea.apply("double", {"item": "a"}).id
