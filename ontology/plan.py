@@ -183,11 +183,16 @@ class FileDiff:
     """How the code could keep what is in `losses`."""
     later_changes: list[Passage] = field(default_factory=list)
     """Of the `more_changes`, up to 50 each of the kinds "visibility", "setting" and "other", and
-    of the results that were calculated, stored and cleared."""
+    of the results that were calculated, stored and cleared. It also has those in `odd_changes`,
+    and the first example of each edit that is not among the `changes`, if there are few."""
     notes: list[str] = field(default_factory=list)
     """What a repair restored, and what the action's code says that the helpers noted."""
     is_loss_allowed: bool = False
     """Whether `on_loss = "repair"` lets the `losses` pass, as they are meant or destroy nothing."""
+    more_checked: int = 0
+    """How many of the `more_changes` were searched for odd ones."""
+    odd_changes: dict[str, str] = field(default_factory=dict)
+    """Why some of the `more_changes` are unlike the rest of the file's, by their addresses."""
 
     def reference(self) -> str:
         """Return the text that names this file in a request for all of its changes."""

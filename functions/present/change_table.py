@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from functions.present.cards import Card, Row
-from functions.present.outliers.quantities import change_between, quantity_of
+from functions.present.outliers.quantities import change_between, is_identifier, quantity_of
 from functions.present.overview import GroupOverview
 from functions.present.review import Review
 from functions.present.values import text_of
@@ -38,10 +38,16 @@ class TableRow:
         return all(isinstance(each, str) and len(each) <= _LONGEST_MARKED for each in sides)
 
     @property
+    def size_of_change(self) -> tuple[float, str] | None:
+        """The change in percent or in days, with its words, if it has one."""
+        row = self.row
+        return (
+            None if is_identifier(row.name, row.before) else change_between(row.before, row.after)
+        )
+
+    @property
     def change_words(self) -> str:
-        """The change in percent or in days, if it has one."""
-        change = change_between(self.row.before, self.row.after)
-        return change[1] if change else ""
+        return size[1] if (size := self.size_of_change) else ""
 
 
 def table_rows(review: Review, cards: Iterable[Card]) -> list[TableRow]:
@@ -112,15 +118,10 @@ def _value_key(value: object) -> tuple[bool, Any] | None:
     return True, folded(_text(value))
 
 
-def _change_key(each: TableRow) -> float | None:
-    change = change_between(each.row.before, each.row.after)
-    return change[0] if change else None
-
-
 _SORT_KEYS: dict[Column, Callable[[TableRow], Any]] = {
     "object": lambda each: (each.card.change.type, _value_key(each.card.change.key) or ()),
     "property": lambda each: folded(each.row.name),
     "before": lambda each: _value_key(each.row.before),
     "after": lambda each: _value_key(each.row.after),
-    "change": _change_key,
+    "change": lambda each: size[0] if (size := each.size_of_change) else None,
 }

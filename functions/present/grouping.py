@@ -106,11 +106,11 @@ def _odd_group(cards: list[Card], reasons: Mapping[int, list[Reason]], findings:
 
 
 def _unchecked(card: Card) -> Iterator[Reason]:
-    """Yield a caution for each file whose diff is cut, so that its reasons do not seem complete."""
-    for name, diff in (card.diffs or {}).items():
-        if diff.more_changes:
-            words = f"{name}: {counted(diff.more_changes, 'later change')} could be odd too"
-            yield Reason(name, faults.OTHER_CHANGE, f"{words}, as only the first are checked")
+    """Yield a caution for each file checked in part, so that its reasons do not seem complete."""
+    for row in card.rows:
+        if row.inside and (count := row.inside.unchecked_count):
+            words = f"{row.name}: {counted(count, 'later change')} could be odd too"
+            yield Reason(row.name, faults.OTHER_CHANGE, f"{words}, as only the first are checked")
 
 
 def _oddest(reasons: list[Reason]) -> list[Reason]:

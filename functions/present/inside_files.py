@@ -73,15 +73,25 @@ class ShownPassage:
         """Whether it may stand for content that was not compared, such as a picture's."""
         return self.passage.kind == "other" and self.passage.address == str(WHOLE_FILE)
 
-    @property
+    @cached_property
+    def changed_spans(self) -> list[Span]:
+        """The spans that differ in the stored sides. What is displayed of them may be rounded."""
+        passage = self.passage
+        words = (
+            word_spans(passage.before or "", passage.after or "")
+            if passage.displayed
+            else self.words
+        )
+        return [each for each in words if not each.is_same]
+
+    @cached_property
     def edits(self) -> list[Hashable]:
         """What it does, without the words around that. A phrase counts as a whole."""
         passage = self.passage
         manner = passage.kind, passage.address.endswith("(tracked)")
-        spans = [each for each in self.words if not each.is_same] if self.is_content else []
-        if not spans or self.is_result:
+        if self.is_result or not (self.is_content and self.changed_spans):
             return [(manner, passage.before, passage.after)]
-        return [(manner, each) for each in spans]
+        return [(manner, each) for each in self.changed_spans]
 
 
 @dataclass(frozen=True)
@@ -104,6 +114,11 @@ class Inside:
     def total(self) -> int:
         """How many changes the file has."""
         return len(self.diff.changes) + self.diff.more_changes
+
+    @property
+    def unchecked_count(self) -> int:
+        """How many of its changes were not searched for odd ones."""
+        return self.diff.more_changes - self.diff.more_checked
 
     @property
     def source(self) -> Media | None:
@@ -183,7 +198,7 @@ class Inside:
         edits = Counter(edit for each in self.causes for edit in each.edits)
         return frozenset(edits.items()), self.remarks
 
-    @property
+    @cached_property
     def places(self) -> Hashable:
         """The address of each change or, for text, the words next to the words that change."""
         is_workbook = kind_by_name(self.diff.filename) == "workbook"
@@ -194,12 +209,6 @@ class Inside:
             else:
                 places.append(each.passage.address)
         return tuple(places)
-
-    @property
-    def phrases(self) -> Hashable:
-        """The kinds of its changes, and what those do that are not to its content."""
-        kinds = frozenset(each.passage.kind for each in self.causes)
-        return kinds, frozenset(each.edits[0] for each in self.passages if not each.is_content)
 
     @property
     def _has_every_cause(self) -> bool:

@@ -1,5 +1,6 @@
 """Says what a group of usual changes share, and says so if their values merely vary."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
@@ -12,6 +13,7 @@ from functions.present.values import glimpse
 from ontology.errors import listing
 
 _MOST_PHRASES = 5
+_MOST_PARTS = 2
 _OWN_VALUES = "each with values of its own"
 
 
@@ -85,10 +87,15 @@ def _variation(name: str, cards: Sequence[Card], findings: Findings) -> Iterator
     if between := _range(name, cards, findings):
         yield between
     positions = {card.position for card in cards}
-    inner = [x.words for x in findings.inner_manners if x.property == name and x.cards >= positions]
-    if inner:
-        yield f"with {listing(inner, HANDFUL)}"
-    if any(diff.more_changes for card in cards for diff in (card.diffs or {}).values()):
+    parts = defaultdict(list)
+    for each in findings.inner_manners:
+        if each.property == name and each.cards >= positions:
+            parts[each.words].append(each.part)
+    if parts:
+        phrases = [f"{listing(names, _MOST_PARTS)} {words}" for words, names in parts.items()]
+        yield f"with {listing(phrases, HANDFUL, '; ')}"
+    insides = (_row(card, name).inside for card in cards)
+    if any(inside and inside.unchecked_count for inside in insides):
         yield "and only the first changes of a long list were checked for odd ones"
 
 

@@ -69,8 +69,11 @@ def quoted(value: object) -> str:
 
 def glimpse(value: object) -> str:
     """Return a value quoted, and short enough to stand inside a sentence."""
-    text = quoted(value)
-    return text if len(text) <= _LONGEST_GLIMPSE else f"{text[: _LONGEST_GLIMPSE - 3]}..."
+    return shortened(quoted(value))
+
+
+def shortened(text: str, longest: int = _LONGEST_GLIMPSE) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 3]}..."
 
 
 def contrasted(old: object, new: object) -> tuple[str, str]:

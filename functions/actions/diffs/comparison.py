@@ -120,6 +120,8 @@ def _file_diff(file: StoredFile, found: InspectionResult) -> FileDiff:
         found.total - len(found.changes),
         found.losses,
         later_changes=found.later_changes,
+        more_checked=found.more_checked,
+        odd_changes=found.odd_changes,
         derived_from=source,
         warnings=found.warnings,
         problems=_problems(file, found),

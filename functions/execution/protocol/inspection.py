@@ -47,7 +47,11 @@ class InspectionResult:
     total: int = 0
     """How many changes there are on all pages."""
     later_changes: list[Passage] = field(default_factory=list)
-    """The first few easily missed changes after the page."""
+    """The first few easily missed or odd changes after the page."""
+    more_checked: int = 0
+    """How many changes after the page were searched for odd ones."""
+    odd_changes: dict[str, str] = field(default_factory=dict)
+    """Why those that were found are odd, by their addresses."""
     losses: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     problems: list[FileProblem] = field(default_factory=list)

@@ -1,5 +1,6 @@
 """Finds the same edit in many objects, for values that cannot be subtracted."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
@@ -12,6 +13,9 @@ from functions.present.values import glimpse
 from functions.present.word_diff import Span, context_words, word_spans
 from ontology.errors import counted, listing
 from ontology.values import to_wire
+
+_MEANINGFUL = re.compile(r"[^\W_]|(?<=\d)\.(?=\d)|(?<![\w)])-(?=\d)")
+"""A letter, a digit, a decimal point or a minus sign."""
 
 
 class Comparison(NamedTuple):
@@ -111,8 +115,8 @@ def _list_edit_words(pair: Pair) -> str:
 
 
 def _form_only(pair: Pair) -> Hashable:
-    """Return None if an edit keeps every letter and digit, and else a key that no other has."""
-    old, new = ("".join(filter(str.isalnum, f"{x}".casefold())) for x in (pair.before, pair.after))
+    """Return None if an edit keeps all that has a meaning, and else a key that no other has."""
+    old, new = (_MEANINGFUL.findall(f"{x}".casefold()) for x in (pair.before, pair.after))
     return None if old == new else (pair.card, pair.place)
 
 
@@ -128,3 +132,4 @@ REPLACEMENT = Comparison(
     "effect", lambda x: frozenset(_replacements(x)), lambda x: replacement_words(_replacements(x))
 )
 PLACED_REPLACEMENT = REPLACEMENT._replace(likeness="place", key_of=_placed_replacements)
+OF_TEXTS = (NEW_VALUE, PLACED_REPLACEMENT, REPLACEMENT, FORM_ONLY)

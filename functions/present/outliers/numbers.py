@@ -1,5 +1,6 @@
 """Finds the odd ones among numbers, dates or times."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
 from math import inf, log
@@ -163,15 +164,19 @@ def _flag_far(
     series: Series, view: View, far: set[float], suspects: Sequence[Pair], least: float
 ) -> None:
     values = (_measured(view, pair) for pair in series.pairs)
-    usual = [each for each in values if each is not None and each not in far]
+    usual = sorted(each for each in values if each is not None and each not in far)
     if not (far and usual):
         return
-    low, high, others = min(usual), max(usual), range_words(usual, view.words_for)
     fault = faults.OTHER_CHANGE if view.is_of_change else faults.FAR_VALUE
     for pair in suspects:
         if (value := view.of(pair)) is not None and value in far:
-            distance = min(abs(value - low), abs(value - high))
-            if distance > least:
+            at = bisect(usual, value)
+            neighbours = usual[max(at - 1, 0) : at + 1]
+            if (distance := min(abs(value - each) for each in neighbours)) > least:
+                # A value can lie between two clusters, and so within the others' range.
+                others = range_words((usual[0], usual[-1]), view.words_for)
+                if neighbours[1:]:
+                    others = "{} or less, or {} or more".format(*map(view.words_for, neighbours))
                 words = f"{view.words_for(value)}, where the others are {others}"
                 series.flag(pair, fault, words, distance)
 

@@ -1,5 +1,6 @@
 """Numbers, dates and times as plain floats, and those floats as words."""
 
+import re
 from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
@@ -10,6 +11,9 @@ from ontology.errors import counted
 
 _LARGEST = 1e150
 """Larger numbers count as this one, so that no difference or ratio overflows."""
+_IDENTIFIER = re.compile(r"(?:^|_)(?:id|key|code|no|number|zip)$|[a-z]I[dD]$")
+_LARGEST_EXACT = 2**53
+"""A float cannot tell all the integers apart that are larger than this."""
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _DAY = timedelta(days=1)
 _SPANS = {"day": 1, "hour": 24, "minute": 24 * 60, "second": 24 * 60 * 60}
@@ -38,11 +42,7 @@ def number_words(number: float) -> str:
 def percent_words(ratio: float) -> str:
     """Return the ratio of a new value to an old one as a change, such as "+5%"."""
     percent = (ratio - 1) * 100
-    size = (
-        float(f"{abs(percent):.3g}")
-        if abs(percent) < 99
-        else round(abs(percent), 1 if abs(percent) < 100 else 0)
-    )
+    size = round(abs(percent)) if abs(percent) >= 100 else float(f"{abs(percent):.3g}")
     return f"{'-' if percent < 0 else '+'}{number_words(size)}%"
 
 
@@ -100,6 +100,11 @@ def quantity_of(value: object) -> Quantity | None:
     return None
 
 
+def is_identifier(name: str, value: object) -> bool:
+    """Return whether a property's value is an integer that names something, and has no size."""
+    return type(value) is int and (abs(value) > _LARGEST_EXACT or bool(_IDENTIFIER.search(name)))
+
+
 def change_between(before: object, after: object) -> tuple[float, str] | None:
     """Return the size of a change, with its words: in percent for numbers, and else in days."""
     quantity = quantity_of(before)
@@ -110,5 +115,6 @@ def change_between(before: object, after: object) -> tuple[float, str] | None:
         return new - old, quantity.difference_words(new - old)
     if not old:
         return (new and new * float("inf")), f"{quantity.difference_words(new)} from 0"
-    share = (new - old) / abs(old)
+    # A debt that grows by 5% is +5%, as in the rules. Across zero, the sign is the direction.
+    share = (new - old) / (old if new * old > 0 else abs(old))
     return share * 100, percent_words(1 + share)

@@ -4,7 +4,7 @@ from calendar import monthrange
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
-from math import floor, log10
+from math import floor, isclose, log10
 from statistics import median, median_low
 from typing import NamedTuple
 
@@ -26,7 +26,11 @@ _ROUNDINGS = (0, -0.5, 0.5)
 _SLACK = 0.56
 """How many units it may be from that. Over a half allows for prices that end in .95 or .99."""
 _UNIT_SAMPLE = 40
-_FLOAT_ERROR = 1e-12
+_FLOAT_ERROR = 1e-14
+_LARGEST_NOISE = 1e-3
+"""The share of a difference that may be put down to the errors of floats."""
+_NOTICEABLE = 0.01
+"""If rounding moves a value by more than this share, the rule says that it is rounded."""
 
 
 class View(NamedTuple):
@@ -78,11 +82,15 @@ def unit_of(values: Sequence[float]) -> float:
     distinct = [*dict.fromkeys(sample_of(values))][:_UNIT_SAMPLE]
     are_many = len(distinct) >= FEWEST_COMPARED  # A few values can share a remainder by chance.
     for unit in _UNITS:
-        remainders = Counter(round(each / unit % 1, 3) % 1 for each in distinct)
+        remainders = Counter(_remainder(each, unit) for each in distinct)
         fitting = max(remainders.values()) if are_many else remainders[0]
         if fitting >= 0.85 * len(distinct) and (are_many or unit <= 1):
             return unit
     return 0
+
+
+def _remainder(value: float, unit: float) -> float:
+    return round(value / unit % 1, 3) % 1
 
 
 def _best_rule(pairs: Sequence[Pair], quantity: Quantity) -> Rule:
@@ -134,11 +142,16 @@ def _shift(pairs: Sequence[Pair], quantity: Quantity) -> Rule:
         words = f"{'up' if step > 0 else 'down'} by {size}"
     else:
         words = f"{size} {'later' if step > 0 else 'earlier'}"
+
+    def holds_for(pair: Pair) -> bool:
+        allowed = min(_error(pair) + _error(model), abs(step) * _LARGEST_NOISE)
+        return abs(_difference(pair) - step) <= allowed
+
     return Rule(
         words,
         quantity.difference_words(step),
         difference_view(quantity),
-        lambda pair: abs(_difference(pair) - step) <= _error(pair) + _error(model),
+        holds_for,
     )
 
 
@@ -179,9 +192,17 @@ def _factors(pairs: Sequence[Pair], unit: float, offset: float) -> Iterator[Rule
     low, high = _most_shared(ranges)
     factor = _roundest(low, high)
 
+    remainder = commonest(_remainder(pair.after, unit) for pair in pairs) if unit else 0
+
     def holds_for(pair: Pair) -> bool:
-        allowed = unit * _SLACK + _error(pair) + (high - low) * abs(pair.before)
-        return bool(abs(pair.after - offset - factor * pair.before) <= allowed)
+        miss, error = (
+            pair.after - factor * pair.before,
+            _error(pair) + (high - low) * abs(pair.before),
+        )
+        if unit > 1 and _remainder(pair.after, unit) != remainder:
+            # It is not rounded as coarsely as the others, so that cannot excuse it.
+            return bool(abs(miss) <= unit_of([pair.after]) * _SLACK + error)
+        return bool(abs(miss - offset) <= unit * _SLACK + error)
 
     # Where rounding is about as large as the changes, some factor would fit many by chance.
     fitting = list(filter(holds_for, pairs))
@@ -189,10 +210,15 @@ def _factors(pairs: Sequence[Pair], unit: float, offset: float) -> Iterator[Rule
     if not fitting or high - low >= abs(factor - 1) / 5 or _is_ambiguous(fitting):
         return
     if len(sizes) >= len(pairs) - most_rare(len(pairs)) or median(sizes) >= 8 * unit:
-        brief = percent_words(factor)
-        words = f"{'up' if factor > 1 else 'down'} {brief[1:]}"
-        is_moderate = 0.05 < factor < 3
-        yield Rule(words if is_moderate else f"multiplied by {factor:.6g}", brief, RATIO, holds_for)
+        yield Rule(_factor_words(factor, fitting), percent_words(factor), RATIO, holds_for)
+
+
+def _factor_words(factor: float, pairs: Sequence[Pair]) -> str:
+    words = f"multiplied by {factor:.6g}"
+    if 0.05 < factor < 3:
+        words = f"{'up' if factor > 1 else 'down'} {percent_words(factor)[1:]}"
+    is_rounded = any(not isclose(x.after, factor * x.before, rel_tol=_NOTICEABLE) for x in pairs)
+    return f"{words} and rounded" if is_rounded else words
 
 
 def _is_ambiguous(pairs: Sequence[Pair]) -> bool:

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 from functions.present.outliers.rarity import commonest, rare_values
 from functions.present.overview import Likeness
+from functions.present.values import shortened
 
 Trait = TypeVar("Trait", bound=Hashable)
+_LONGEST_PLACE = 120
 
 
 class Pair(NamedTuple):
@@ -49,8 +51,10 @@ class InnerManner(NamedTuple):
     """A way in which one part of a property changes, such as a file's cell or a struct's field."""
 
     property: str
+    part: str
+    """As in "Fees!B2"."""
     words: str
-    """As in "Fees!B2 up 5%"."""
+    """As in "up 5%"."""
     cards: set[int]
 
 
@@ -107,7 +111,7 @@ class Series:
 
     def flag(self, pair: Pair, fault: str, words: str, distance: float = 0) -> None:
         """Record why a pair is odd, unless it has a reason already."""
-        subject = ", ".join(filter(None, (self.property, pair.place)))
+        subject = ", ".join(filter(None, (self.property, shortened(pair.place, _LONGEST_PLACE))))
         reason = Reason(self.property, fault, f"{subject}: {words}" if subject else words, distance)
         self.findings.reasons.setdefault((pair.card, self.property, pair.place), reason)
 
@@ -128,9 +132,7 @@ class Series:
     def note(self, pairs: Iterable[Pair], manner: Manner) -> None:
         """Record that these pairs change in one manner."""
         if self.part:
-            inner = InnerManner(
-                self.property, f"{self.part} {manner.words}", {x.card for x in pairs}
-            )
+            inner = InnerManner(self.property, self.part, manner.words, {x.card for x in pairs})
             self.findings.inner_manners.append(inner)
         else:
             self.findings.manners.update(((x.card, self.property), manner) for x in pairs)

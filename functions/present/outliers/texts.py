@@ -27,10 +27,11 @@ from ontology.errors import counted
 _LONGEST_COMPARED = 2000
 _LENGTH_FACTOR = 2
 """A text is odd for its length only if that is this many times longer or shorter than is usual."""
+_EMAIL = re.compile(r"[^\s@]@\w")
 _FEATURES: dict[str, Callable[[str], object]] = {
     "has no letters": lambda text: not any(map(str.isalpha, text)),
     "has letters": lambda text: any(map(str.isalpha, text)),
-    "has no @": lambda text: "@" not in text,
+    "is no email address": lambda text: not _EMAIL.search(text),
     "is no web address": lambda text: "://" not in text,
     "is all in capitals": lambda text: text.isupper() and len(text) > 8,
     "is all in small letters": str.islower,

@@ -1,6 +1,5 @@
 """Hands each value of a series to the checks for its kind."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import is_dataclass, replace
@@ -13,7 +12,13 @@ from functions.present.outliers import faults, manners
 from functions.present.outliers.figures import changed_figures, without_figures
 from functions.present.outliers.manners import check_manners, hashable
 from functions.present.outliers.numbers import check_quantities
-from functions.present.outliers.quantities import DATE, NUMBER, TIMESTAMP, quantity_of
+from functions.present.outliers.quantities import (
+    DATE,
+    NUMBER,
+    TIMESTAMP,
+    is_identifier,
+    quantity_of,
+)
 from functions.present.outliers.rarity import (
     FEWEST_COMPARED,
     are_exceptions,
@@ -24,14 +29,13 @@ from functions.present.outliers.rarity import (
 )
 from functions.present.outliers.series import Pair, Series
 from functions.present.outliers.texts import check_signs, check_texts
-from functions.present.values import glimpse
+from functions.present.values import glimpse, shortened
 from ontology.media import Media
 
 _EMPTY, _NO_NUMBER, _TEXT = "empty", "not a number", "text"
-_LIST, _STRUCT, _CHOICE, FILE = "a list", "a record", "one of a few choices", "a file"
+_LIST, _STRUCT, _CHOICE, _FILE = "a list", "a record", "one of a few choices", "a file"
 _QUANTITIES = {"a number": NUMBER, "a date": DATE, "a time": TIMESTAMP}
 _QUANTITY_KINDS = {quantity: kind for kind, quantity in _QUANTITIES.items()}
-_IDENTIFIER = re.compile(r"(?:^|_)(?:id|key|code|no|number|zip)$|[a-z]I[dD]$")
 _DEEPEST = 3
 
 
@@ -45,7 +49,7 @@ def check_values(series: Series, *, is_edit: bool, depth: int = 0) -> None:
     for pair, kind in zip(series.pairs, kinds, strict=True):
         by_kind[kind].append(pair)
     for kind, pairs in by_kind.items():
-        if len(pairs) >= FEWEST_COMPARED and kind != FILE:
+        if len(pairs) >= FEWEST_COMPARED and kind != _FILE:
             _check_one_kind(replace(series, pairs=pairs), kind, is_edit, depth)
     if is_edit:
         _check_old_values(series.where())
@@ -59,9 +63,9 @@ def check_deleted(series: Series) -> None:
         return
     kind = commonest(kind_of(pair.after) for pair in series.pairs)
     series = series.where(lambda pair: kind_of(pair.after) == kind)
-    if kind in _QUANTITIES and not _IDENTIFIER.search(series.property):
+    if kind in _QUANTITIES and not _are_identifiers(series):
         check_quantities(series, _QUANTITIES[kind])
-    elif kind != FILE:
+    elif kind != _FILE:
         _check_choices(series)
 
 
@@ -76,7 +80,7 @@ def kind_of(value: object) -> str:
     if isinstance(value, float | Decimal):
         return _NO_NUMBER
     if isinstance(value, Media):
-        return FILE
+        return _FILE
     if isinstance(value, list):
         return _LIST
     return _STRUCT if isinstance(value, Mapping | BaseModel) or is_dataclass(value) else _CHOICE
@@ -99,9 +103,15 @@ def _check_kinds(series: Series, kinds: list[str], is_edit: bool) -> None:
             series.flag(pair, fault, f"{words}, where {others}")
 
 
+def _are_identifiers(series: Series) -> bool:
+    count = sum(is_identifier(series.name, pair.after) for pair in series.pairs)
+    return count * 2 > len(series.pairs)
+
+
 def _check_one_kind(series: Series, kind: str, is_edit: bool, depth: int) -> None:
-    is_identifier = kind == "a number" and _IDENTIFIER.search(series.name)
-    if kind in _QUANTITIES and not is_identifier:
+    if kind in _QUANTITIES and _are_identifiers(series):
+        kind = _CHOICE
+    if kind in _QUANTITIES:
         check_quantities(series, _QUANTITIES[kind])
     elif kind == _TEXT:
         _check_text(series, is_edit, depth)
@@ -111,7 +121,7 @@ def _check_one_kind(series: Series, kind: str, is_edit: bool, depth: int) -> Non
         _check_lists(series, is_edit, depth)
     elif is_edit or not _is_a_flag(series):
         _check_choices(series)
-    if is_edit and kind not in (_TEXT, _LIST) and (is_identifier or kind not in _QUANTITIES):
+    if is_edit and kind not in (_TEXT, _LIST, *_QUANTITIES):
         check_manners(series, [manners.NEW_VALUE])
     elif is_edit and kind in _QUANTITIES and all(pair.before is None for pair in series.pairs):
         check_manners(series.where(), [manners.NEW_VALUE])
@@ -137,13 +147,7 @@ def _check_text(series: Series, is_edit: bool, depth: int) -> None:
             if len(figures) * 2 > len(series.pairs):
                 part = series.of_part(f"a figure in {series.name}", figures)
                 check_values(part, is_edit=True, depth=depth + 1)
-        same = [
-            manners.NEW_VALUE,
-            manners.PLACED_REPLACEMENT,
-            manners.REPLACEMENT,
-            manners.FORM_ONLY,
-        ]
-        check_manners(series.where(), same)
+        check_manners(series.where(), manners.OF_TEXTS)
         _check_rewording(series.where(lambda pair: isinstance(pair.before, str)))
     _check_choices(series.where())
     check_texts(series.where())
@@ -183,7 +187,7 @@ def _check_fields(series: Series, is_edit: bool, depth: int) -> None:
                 inner = f"{place}.{name}" if place else str(name)
                 fields[name].append(Pair(card, old.get(name), new.get(name), inner))
     for name, pairs in fields.items():
-        part = series.of_part(f"{series.name}.{name}", pairs)
+        part = series.of_part(f"{series.name}.{shortened(str(name))}", pairs)
         check_presence(part, series.pairs, "changed" if is_edit else "present")
         check_values(part, is_edit=is_edit, depth=depth + 1)
 

@@ -1,5 +1,6 @@
 """Chooses what a page shows of a review: its summary, or a page of its table or of its cards."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
 
@@ -11,7 +12,12 @@ from functions.present.change_table import Column, example_rows, matching, sorte
 from functions.present.overview import Overview
 from functions.present.review import Review
 from functions.present.spreads import spreads_of
+from functions.recent import Recent
 from functions.serve.console.templating import PAGE_SIZE
+from ontology.history.entries import Entry
+from ontology.values import to_wire
+
+_reviews: Recent[Review] = Recent(most=4)
 
 
 class Place(BaseModel):
@@ -29,6 +35,20 @@ class Place(BaseModel):
 
 
 AtPlace = Annotated[Place, Query()]
+
+
+def review_of(entry: Entry) -> Review:
+    """Return an entry's review. The last large ones are kept for their other pages."""
+    review = Review.of_entry(entry, entry.diffs)
+    if not review.is_large:
+        return review
+    # The key covers all that the visitor is shown, so no one gets a review of what they cannot see.
+    shown = entry.id, entry.changes, entry.diffs, [*entry.renamed.items()]
+    key = hashlib.sha256(to_wire(shown)).digest()
+    if known := _reviews.get(key):
+        return known
+    _reviews.add(key, review)
+    return review
 
 
 def changes_at(review: Review, place: Place) -> dict[str, Any]:

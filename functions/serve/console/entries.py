@@ -5,9 +5,8 @@ from typing import Any
 from fastapi import Response
 from starlette.datastructures import FormData
 
-from functions.present.review import Review
 from functions.present.text import headline
-from functions.serve.console.changes import Place, changes_at
+from functions.serve.console.changes import Place, changes_at, review_of
 from functions.serve.console.staleness import stale_notice
 from functions.serve.console.templating import entry_url
 from functions.serve.console.ticks import decision_variables
@@ -68,7 +67,7 @@ def rendered_entry(
 def all_changes(entry: Entry, place: Place) -> dict[str, Any]:
     """Return the variables of `rendered_entry` for one tab of an entry that was read in full."""
     targets = (each.target for each in entry.changes)
-    return {**changes_at(Review.of_entry(entry, entry.diffs), place), "targets": targets}
+    return {**changes_at(review_of(entry), place), "targets": targets}
 
 
 def check_complete(receipt: Receipt) -> None:

@@ -114,6 +114,46 @@ def test_a_plot_counts_every_value_and_has_a_text_for_those_who_cannot_see_it():
     assert spread.description == "299 at +30 days; 1 odd, at +36,500 days"
 
 
+@pytest.mark.parametrize(
+    ("olds", "usual", "odd"),
+    [
+        (range(10**13, 10**13 + 50), lambda old: old + 1, lambda old: old + 9),
+        (range(100, 5100, 100), lambda old: old * 11 // 10, lambda old: old * 115 // 100),
+        ([f"N{n} at {n}.5" for n in range(50)], str.swapcase, lambda x: x.lower().replace(".", "")),
+        ([f"user{n}" for n in range(50)], lambda x: f"{x[::-1]}@{x}.org", lambda x: f"{x}@"),
+    ],
+    ids=["large numbers", "round numbers", "decimal point", "email address"],
+)
+def test_a_small_slip_is_not_taken_for_rounding_or_for_form(olds, usual, odd):
+    assert [*review_of(olds, usual, {0: odd}).reasons] == [0]
+
+
+def test_a_description_is_true_of_all_its_changes():
+    rounded = review_of(range(3, 53), lambda old: round(old * 1.2), {})
+    assert descriptions(rounded) == [(50, "p up 20% and rounded")]
+    beyond_floats = review_of(range(2**62, 2**62 + 50), lambda old: old + 1, {})
+    assert descriptions(beyond_floats) == [(50, "p varies")]
+
+
+def test_a_value_between_two_clusters_is_not_said_to_be_outside_them():
+    values = [*range(100, 150), 3000, *range(90_000, 90_050)]
+    review = Review([Change("create", "T", str(n), None, {"p": n}) for n in values])
+    assert reasons(review) == {
+        50: ["p: 3,000, where the others are 149 or less, or 90,000 or more"]
+    }
+
+
+def test_the_table_gives_percentages_as_the_rules_do_and_none_for_keys():
+    change = Change("edit", "T", 1, {"debt": -100, "owner_id": 2}, {"debt": -105, "owner_id": 4})
+    review = Review([change])
+    assert [each.change_words for each in table_rows(review, review.cards)] == ["+5%", ""]
+
+
+def test_a_reason_is_short_whatever_the_name_of_a_field():
+    review = review_of([{"k" * 5000: 1}] * 20, lambda _: {"k" * 5000: 2}, {3: lambda _: {}})
+    assert len(reasons(review)[3][0]) < 200
+
+
 def test_a_reason_cannot_pose_as_another_line():
     review = review_of([{"a\nedit T 9": 1}] * 20, lambda _: {"a\nedit T 9": 2}, {3: lambda _: {}})
     assert review.reasons

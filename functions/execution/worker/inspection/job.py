@@ -19,7 +19,7 @@ from functions.execution.protocol.inspection import (
 from functions.execution.worker.inspection.damage import problems_of
 from functions.execution.worker.inspection.new_files import opening_of_office_file, opening_of_pdf
 from functions.execution.worker.inspection.origins import origin_of
-from functions.execution.worker.inspection.paging import notable_after, page_of
+from functions.execution.worker.inspection.paging import notable_after, odd_after, page_of
 from functions.execution.worker.inspection.versions import Version
 from ontology.client.backend import Backend
 from ontology.errors import OntologyError, counted
@@ -57,10 +57,13 @@ def _inspect(request: InspectionRequest, backend: Backend) -> InspectionResult:
         further = _further_alerts(new, old if is_compared else None, is_by_code)
         found = replace(found, alerts=distinct([*found.alerts, *further]))
     changes, total = page_of(found.changes, request.page)
+    later = odd_after(found.changes, request.page, new.filename)
     return InspectionResult(
         changes=changes,
         total=total,
-        later_changes=notable_after(found.changes, request.page),
+        later_changes=notable_after(found.changes, request.page, later.kept),
+        more_checked=later.checked,
+        odd_changes=later.reasons,
         losses=found.losses,
         warnings=[str(each) for each in _first_alerts(found.alerts)],
         problems=_first_problems(problems),

@@ -1,12 +1,13 @@
 """Picks one page of a file's changes."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 from functions.documents.compare.changes import Difference
 from functions.documents.compare.lines import heading_of
 from functions.execution.protocol.inspection import Page
+from functions.present.outliers.long_diffs import MOST_EXAMINED, LaterFindings, examine_later
 from ontology.plan import EASILY_MISSED_KINDS, Passage
 
 _MOST_LATER = 50
@@ -22,15 +23,26 @@ def page_of(changes: Sequence[Difference], page: Page) -> tuple[list[Passage], i
     return [_passage(each, page.longest) for each in shown], len(changes)
 
 
-def notable_after(changes: Sequence[Difference], page: Page) -> list[Passage]:
-    """Return the first few results, and changes of each easily missed kind, after a page."""
-    later = [] if page.limit is None else changes[page.offset + page.limit :]
+def odd_after(changes: Sequence[Difference], page: Page, filename: str) -> LaterFindings:
+    """Examine the changes that a plan has no room for. No other page needs that."""
+    if page != Page() or page.limit is None or len(changes) <= page.limit:
+        return LaterFindings(0, {}, set())
+    passages = [_passage(each, page.longest) for each in changes[:MOST_EXAMINED]]
+    return examine_later(passages, page.limit, filename)
+
+
+def notable_after(changes: Sequence[Difference], page: Page, kept: Container[int]) -> list[Passage]:
+    """Return the first few results, and changes of each easily missed kind, after a page.
+
+    The changes at the indexes in `kept` are returned too.
+    """
+    start = len(changes) if page.limit is None else page.offset + page.limit
     seen: Counter[str] = Counter()
     found = []
-    for change in (each for each in later if each.kind in _NOTABLE_KINDS):
+    for index, change in enumerate(changes[start:], start):
         sort = heading_of(change) or change.kind
         seen[sort] += 1
-        if seen[sort] <= _MOST_LATER:
+        if index in kept or (change.kind in _NOTABLE_KINDS and seen[sort] <= _MOST_LATER):
             found.append(_passage(change, page.longest))
     return found
 

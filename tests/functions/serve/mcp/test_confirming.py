@@ -65,6 +65,18 @@ def test_a_long_call_sends_progress(asking):
     assert steps[:1] == [1]
 
 
+def test_the_question_says_which_changes_are_odd(asking):
+    agent, person = asking
+    person.answer = lambda: ElicitResult(action="decline")
+    code = """
+    for n in range(150):
+        edits.objects.Memo.create(f"m{n}", text="None" if n == 140 else f"{n} Mill Road")
+    """
+    agent.call(EDIT, **editing(code))
+    [question] = person.asked
+    assert "Unlike the others:\ncreate Memo 'm140'\n  Odd: text: a placeholder ('None')" in question
+
+
 def test_a_yes_commits_the_very_plan_that_was_shown_and_a_key_asks_once(asking, team):
     (agent, person), before = asking, memos(team)
     job = RANDOM_MEMO | {"idempotency_key": f"after {len(before)}", "summary": "A memo"}
