@@ -81,6 +81,14 @@ def compare_cells(old: Package, new: Package) -> tuple[list[Difference], Changed
     return comparison.report.changes(), sheets
 
 
+def cells_of_new(workbook: Package) -> ChangedSheets:
+    """Return the cells of a workbook that has no earlier version, as if each sheet were added."""
+    emptied = workbook.copy()
+    for each in emptied.changed(emptied.main).iterchildren("{*}sheets", "{*}definedNames"):
+        each.clear()
+    return compare_cells(Package(emptied.snapshot(), workbook.filename), workbook)[1]
+
+
 def alerts_about_new(package: Package, *, is_by_code: bool) -> list[Alert]:
     """Return what a reader would not notice in an Office file that has no earlier version."""
     alerts = [*newly_concealed(None, package), *active_content_alerts(None, package)]

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Generic, NoReturn, TypeVar
 
+from pydantic import TypeAdapter, ValidationError
+
 from functions.documents.merging.conflicts import Conflict
 from functions.documents.pages.pairs import PagePairs
 from functions.execution.host.supervisor import Run, run_job
@@ -112,15 +114,15 @@ class Inspector:
         task = _Task(self._redline, lambda _request, why, _read: _unmade(why), _unmade)
         return self._in_one_worker(task, [request], read)[0]
 
-    def changed_cells(self, request: CellsRequest, read: ReadFile) -> ChangedCells:
-        """Return a page of a file's changed cells, or raise `Refused` with the reason."""
+    def changed_cells(self, request: CellsRequest, read: ReadFile) -> list[ChangedCells]:
+        """Return some pages of a file's changed cells, or raise `Refused` with the reason."""
         body = views.cells_requests.dump_json(request)
-        return views.changed_cells.validate_json(self._view(CellsView, request, body, read))
+        return self._view(CellsView, request, body, read, views.changed_cells)
 
     def page_pairs(self, request: PagesRequest, read: ReadFile) -> PagePairs:
         """Return the pairs of two versions' pages, or raise `Refused` with the reason."""
         body = views.pages_requests.dump_json(request)
-        return views.page_pairs.validate_json(self._view(PagesView, request, body, read))
+        return self._view(PagesView, request, body, read, views.page_pairs)
 
     def merge(self, base: Media, ours: Media, theirs: Media, read: ReadFile) -> MergedFile:
         """Return a file with the changes of both versions since `base`, or why there is none."""
@@ -222,8 +224,13 @@ class Inspector:
         return _made(self._run(worker, Redline, redline_requests.dump_json(request), files))
 
     def _view(
-        self, job: type[FileJob], request: CellsRequest | PagesRequest, body: bytes, read: ReadFile
-    ) -> bytes:
+        self,
+        job: type[FileJob],
+        request: CellsRequest | PagesRequest,
+        body: bytes,
+        read: ReadFile,
+        results: TypeAdapter[Result],
+    ) -> Result:
         files = _FilesOnly(self.schema, {request.before, request.after}, read)
         try:
             with self.sandbox.worker() as worker:
@@ -232,7 +239,10 @@ class Inspector:
             raise Refused(str(lost)) from None
         if run.report.failure:
             raise Refused(run.report.failure.message)
-        return run.result
+        try:
+            return results.validate_json(run.result)
+        except ValidationError:
+            raise Refused("Its worker gave an answer that could not be read.") from None
 
     def _merge(self, worker: Worker, request: MergeRequest, read: ReadFile) -> MergedFile:
         files = _FilesOnly(self.schema, {request.base, request.ours, request.theirs}, read)

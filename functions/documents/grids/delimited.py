@@ -1,21 +1,22 @@
-"""A CSV or TSV file as a changed sheet. Its first row is taken for its headings."""
+"""A CSV or TSV file as a changed sheet. Its first row has the headings, unless it has figures."""
 
 import csv
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple, Self
 
 from functions.documents.addresses import Numbered
 from functions.documents.compare.alignment import Aligned, align, text_similarity
 from functions.documents.compare.changes import Difference
-from functions.documents.grids.grid import GridCell, GridLine, LineState
+from functions.documents.grids.grid import GridCell, GridLine
 from functions.documents.grids.sheets import Line
 from functions.documents.other_files.text_file import TextFile
 from functions.documents.workbook.areas import column_letters
 
 _DELIMITERS = ",;\t|"
 _NUMBER = re.compile(r"-?[\d.,]*\d%?")
+_YEAR = re.compile(r"(19|20)\d\d")
 
 
 class _Item(NamedTuple):
@@ -32,6 +33,7 @@ class DelimitedSheet:
 
     def __init__(self, old: Sequence[list[str]], new: Sequence[list[str]]) -> None:
         self._old, self._new = old, new
+        self.is_new = not old
         self._columns = _lines(_headings(old), _headings(new))
         kept = [(x.old.number, x.new.number) for x in self._columns.values() if x.old and x.new]
         # Rows are matched by the columns that both versions have, so a new one disturbs nothing.
@@ -40,19 +42,19 @@ class DelimitedSheet:
         self.edited = {row: columns for row, columns in changed if columns}
 
     @classmethod
-    def of(cls, old: TextFile, new: TextFile) -> Self | None:
+    def of(cls, old: TextFile | None, new: TextFile) -> Self | None:
         """Return the sheet, or None if the files are not simple tables with one delimiter."""
-        if not (old.lines and new.lines):
+        versions = old.lines if old else [], new.lines
+        delimiters = {max(_DELIMITERS, key=lines[0].count) for lines in versions if lines}
+        if len(delimiters) != 1:
             return None
-        delimiter, other = (max(_DELIMITERS, key=each.lines[0].count) for each in (old, new))
+        [delimiter] = delimiters
         try:
-            had, has = (
-                list(csv.reader(x.lines, delimiter=delimiter, strict=True)) for x in (old, new)
-            )
+            had, has = (list(csv.reader(x, delimiter=delimiter, strict=True)) for x in versions)
         except csv.Error:
             return None
-        has_a_row_a_line = (len(had), len(has)) == (len(old.lines), len(new.lines))
-        return cls(had, has) if delimiter == other and has_a_row_a_line else None
+        has_a_row_a_line = (len(had), len(has)) == tuple(map(len, versions))
+        return cls(had, has) if has_a_row_a_line else None
 
     def filled_columns(self, row: Line) -> list[Line]:
         return [column for column in self._columns if any(self._values(row, column))]
@@ -63,14 +65,13 @@ class DelimitedSheet:
     def heading(self, row: Line, column: Line) -> str | None:
         old, new, _ = self._columns[column]
         text = next(each.text for each in (new, old) if each)
-        return None if _NUMBER.fullmatch(text) else text[:60] or None
+        return (text[:60] or None) if self._has_headings else None
 
     def row_head(self, row: Line) -> GridLine:
-        return GridLine(str(row.deleted or row.number), _state_of(self._rows[row]))
+        return self._head(self._rows[row], str)
 
     def column_head(self, column: Line) -> GridLine:
-        name = column_letters(column.deleted or column.number)
-        return GridLine(name, _state_of(self._columns[column]))
+        return self._head(self._columns[column], column_letters)
 
     def cell(self, row: Line, column: Line) -> GridCell:
         before, after = self._values(row, column)
@@ -90,6 +91,19 @@ class DelimitedSheet:
     def _deleted_rows(self) -> dict[int, Line]:
         return {row.deleted: row for row in self._rows if row.deleted}
 
+    @cached_property
+    def _has_headings(self) -> bool:
+        first_row = (self._new or self._old)[0]
+        return not any(_NUMBER.fullmatch(x) and not _YEAR.fullmatch(x) for x in first_row)
+
+    def _head(self, pair: Aligned[_Item], name_of: Callable[[int], str]) -> GridLine:
+        old, new = (name_of(each.number) if each else "" for each in (pair.old, pair.new))
+        if not new:
+            return GridLine(old, "deleted")
+        if not (old or self.is_new):
+            return GridLine(new, "inserted")
+        return GridLine(new, note=f"was {old}" if pair.is_moved else None)
+
     def _edited_columns(self, row: Line) -> list[Line]:
         return [column for column in self._columns if len({*self._values(row, column)}) > 1]
 
@@ -105,6 +119,8 @@ def _value(rows: Sequence[list[str]], row: _Item | None, column: _Item | None) -
 
 
 def _headings(rows: Sequence[list[str]]) -> list[_Item]:
+    if not rows:
+        return []
     missing = max(map(len, rows)) - len(rows[0])
     return [_Item(*each) for each in enumerate([*rows[0], *[""] * missing], 1)]
 
@@ -124,9 +140,3 @@ def _lines(old: list[_Item], new: list[_Item]) -> dict[Line, Aligned[_Item]]:
         elif pair.old:
             lines[Line(last, pair.old.number)] = pair
     return lines
-
-
-def _state_of(pair: Aligned[_Item]) -> LineState:
-    if pair.new is None:
-        return "deleted"
-    return "kept" if pair.old else "inserted"

@@ -26,6 +26,11 @@ class GridCell:
     is_cut: bool = False
     """Whether only a part of a long text is given."""
 
+    @property
+    def differs_only_in_spaces(self) -> bool:
+        before, after = self.before or "", self.after or ""
+        return self.state != "same" and before != after and before.split() == after.split()
+
 
 @dataclass(frozen=True)
 class GridLine:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 
 from functions.documents.compare.changes import Difference
@@ -42,22 +43,23 @@ class _Block:
     rows: list[Line] = field(default_factory=list)
     columns: set[Line] = field(default_factory=set)
     """Those in which the rows are edited."""
+    headings: dict[Line, str | None] = field(default_factory=dict)
+    """What heads the rows' edited cells."""
     shown_whole: set[tuple[Line, Line]] = field(default_factory=set)
     """The edited cells that `grid` has given in full."""
 
     def add(self, row: Line) -> None:
         self.rows.append(row)
         self.columns.update(self.sheet.edited[row])
+        self.headings |= self._headings_in(row, self.sheet.edited[row])
 
     def takes(self, row: Line) -> bool:
         """Return whether a later row has this block's headings, and would not widen it much."""
-        edited = self.sheet.edited[row]
         is_next = row.number - self.rows[-1].number <= 1
-        widest = max(_MOST_EDITED_COLUMNS if is_next else _FEW_COLUMNS, len(self.columns))
-        if len(self.columns.union(edited)) > widest:
+        most = _MOST_EDITED_COLUMNS if is_next or self.sheet.is_new else _FEW_COLUMNS
+        if len(self.columns.union(self.sheet.edited[row])) > max(most, len(self.columns)):
             return False
-        column = min(edited)
-        return is_next or self.sheet.heading(row, column) == self._heading(column)
+        return self._shows_sheet_from_top or self._shares_headings(row, is_next=is_next)
 
     def grid(self) -> Grid:
         sheet, columns = self.sheet, self._shown_columns()
@@ -78,9 +80,33 @@ class _Block:
         _give_each_fill_once(cells, row_heads, column_heads)
         return Grid(sheet.name, self._note(columns), column_heads, row_heads, cells)
 
+    @cached_property
+    def _shows_sheet_from_top(self) -> bool:
+        """Whether it begins a new sheet, whose headings are then among its rows."""
+        return self.sheet.is_new and self.rows[0] == min(self.sheet.edited)
+
     def _heading(self, column: Line) -> str | None:
-        """Return a column's heading. The first row may hold the headings, and so have none."""
+        if self._shows_sheet_from_top:
+            return None
+        if column in self.headings:
+            return self.headings[column]
         return next(filter(None, (self.sheet.heading(row, column) for row in self.rows[:2])), None)
+
+    def _headings_in(self, row: Line, columns: Iterable[Line]) -> dict[Line, str | None]:
+        """Return the headings of a row's first few cells, which are enough to know its table by."""
+        return {each: self.sheet.heading(row, each) for each in sorted(columns)[:_FEW_COLUMNS]}
+
+    def _shares_headings(self, row: Line, *, is_next: bool) -> bool:
+        """Compare those of a row's edited cells and, after a gap, those of its others too."""
+        edited = self.sheet.edited[row]
+        if not is_next:
+            own = self._headings_in(row, self.sheet.filled_columns(row))
+            own |= self._headings_in(row, edited)
+            return all(self._heading(column) == heading for column, heading in own.items())
+        if len(self.rows) == 1 and not any(self.headings.values()):
+            return True  # The first row may hold the headings, and so have none.
+        own = self._headings_in(row, edited)
+        return all(self.headings.get(column, x) == x for column, x in own.items())
 
     def _note(self, columns: list[Line]) -> str | None:
         left_out = len(self.columns.difference(columns))
@@ -90,14 +116,16 @@ class _Block:
     def _shown_columns(self) -> list[Line]:
         sheet = self.sheet
         edited = sorted(self.columns)[:_MOST_EDITED_COLUMNS]
-        filled = {column for row in self.rows for column in sheet.filled_columns(row)}
-        if len(filled | self.columns) <= _FEW_COLUMNS:
-            return sorted(filled | self.columns)
+        # The rows beside them count too, so that a cell which a new row lacks is seen to be empty.
+        near = [*self.rows, *_neighbours(self.rows)]
+        filled = {column for row in near for column in sheet.filled_columns(row)}
         explaining = dict.fromkeys(
             column
             for row in self.rows
             for column in sheet.explaining_columns(row, min(sheet.edited[row]))
         )
+        if len(whole := filled.union(self.columns, explaining)) <= _FEW_COLUMNS:
+            return sorted(whole)
         beside = filled.intersection(_neighbours(edited))
         return sorted({*edited, *beside, *list(explaining)[:_MOST_EXPLAINING_COLUMNS]})
 

@@ -31,6 +31,10 @@ class ChangedSheet(Protocol):
     def note(self) -> str | None: ...
 
     @property
+    def is_new(self) -> bool:
+        """Whether only the new version has it, so that all its cells count as edited."""
+
+    @property
     def edited(self) -> Mapping[Line, Collection[Line]]:
         """The columns of the edited cells in each row that has some."""
 

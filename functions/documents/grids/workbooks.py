@@ -17,6 +17,7 @@ from functions.documents.grids.cell_texts import (
 from functions.documents.grids.grid import GridCell, GridLine, LineState
 from functions.documents.grids.sheets import Line
 from functions.documents.workbook.aligning.contents import BLANK, Entry
+from functions.documents.workbook.area_index import Areas
 from functions.documents.workbook.areas import Area, Cells, column_letters
 from functions.documents.workbook.axes import Axis
 from functions.documents.workbook.calculation.stored import has_placeholders
@@ -30,20 +31,21 @@ class WorkbookSheet:
     """The `ChangedSheet` for a worksheet."""
 
     def __init__(self, pair: SheetPair, changes: ContentChanges) -> None:
-        self.name = pair.name
+        self.name, self.is_new = pair.name, pair.is_added
         self._pair, self._layout = pair, pair.layout
         self._old, self._new = pair.old.content, pair.new.content
         self._edits = {x[:2]: x for x in changes.edited if not (x.old.is_blank and x.new.is_blank)}
         self._results: dict[int, dict[int, CellPair]] = defaultdict(dict)
         for each in changes.results:
             self._results[each.row][each.column] = each
+        self._merges = Areas(self._new.merged)
         self._labels = self._new.book.package.view(Labels)
         self._visibility = self._new.book.package.view(Visibility)
 
     @property
     def note(self) -> str | None:
         hidden = self._visibility.hidden_sheets.get(self.name)
-        notes = "new sheet" if self._pair.is_added else None, hidden and f"{hidden} sheet"
+        notes = "new sheet" if self.is_new else None, hidden and f"{hidden} sheet"
         return ", ".join(filter(None, notes)) or None
 
     @cached_property
@@ -127,8 +129,7 @@ class WorkbookSheet:
         elif result := self._results[row.number].get(column.number):
             cell = result_cell(self._was(result.old), StoredCell(self._new, result.new))
         else:
-            self._new.read([row.number])
-            return unchanged_cell(StoredCell(self._new, self._new.at(*place)))
+            return unchanged_cell(StoredCell(self._new, self._seen_at(*place)))
         return replace(cell, notes=[*cell.notes, *self._notes_on(*place)])
 
     def shows(self, change: Difference, shown: Collection[tuple[Line, Line]]) -> bool:
@@ -138,6 +139,14 @@ class WorkbookSheet:
                     return False
                 return all(_is_plain(x) and (Line(x.row), Line(x.column)) in shown for x in edits)
         return False
+
+    def _seen_at(self, row: int, column: int) -> Entry:
+        """Return a cell or, if a label is merged over several rows, that label for each."""
+        merge = self._merges.at(row, column)
+        top = merge.top if merge else row
+        self._new.read([top, row])
+        label = self._new.at(top, column)
+        return label if isinstance(label.value, str) else self._new.at(row, column)
 
     def _edits_in(self, area: Area) -> list[CellPair]:
         return [self._edits[each] for each in area.positions() if each in self._edits]

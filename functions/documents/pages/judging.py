@@ -11,6 +11,8 @@ from functions.documents.pages.pairs import Box, Mark, PagePair, Verdict
 from functions.documents.pages.printed import PrintedPage
 from functions.documents.pages.words import Word, key_of
 
+_Marks = tuple[list[Mark], list[Mark]]
+
 
 @dataclass(frozen=True)
 class Judge:
@@ -36,18 +38,20 @@ class Judge:
         if not has_changed_words:
             is_annotated = self.old.is_annotated or self.new.is_annotated
             words_tell_all = self.old.size == self.new.size and not is_annotated
-            is_reflowed = follows_a_change and starts_elsewhere and words_tell_all
-            return self._pair("reflowed", [], []) if is_reflowed else self._judged([])
+            if not (follows_a_change and starts_elsewhere and words_tell_all):
+                return self._judged([])
+            realigned = self._realigned()
+            return self._pair("changed" if any(realigned) else "reflowed", *realigned)
         shifted = [x for page in self._pages for x in page.words if self._has_moved(x)]
         # Borders and shading have moved with the text, so pixels say nothing from there down.
         below = [Box(0, min(word.box.top for word in pushed), 1, 1)] if pushed else []
-        return self._judged([*boxes_of(shifted), *below])
+        return self._judged([*boxes_of(shifted), *below], self._realigned())
 
     @property
     def _pages(self) -> tuple[PrintedPage, PrintedPage]:
         return self.old, self.new
 
-    def _judged(self, only_moved: list[Box]) -> PagePair:
+    def _judged(self, only_moved: list[Box], realigned: _Marks = ([], [])) -> PagePair:
         """Outline the changed words, and whatever else differs outside them and these boxes."""
         words = self._changed_words()
         difference = PixelDifference(self.old.pixels(), self.new.pixels())
@@ -60,16 +64,26 @@ class Judge:
             return self._pair("renumbered", *numbers)
         marks = (
             [
+                *known,
                 *(Mark("area", each) for each in areas),
                 *(Mark("words", each) for each in boxes),
                 *(Mark("gap", each) for each in edits.gaps),
             ]
-            for boxes, edits in zip((old, new), self.edits, strict=True)
+            for boxes, edits, known in zip((old, new), self.edits, realigned, strict=True)
         )
         return self._pair("changed", *marks)
 
     def _pair(self, verdict: Verdict, old: list[Mark], new: list[Mark]) -> PagePair:
         return PagePair(verdict, self.old.with_marks(old), self.new.with_marks(new))
+
+    def _realigned(self) -> _Marks:
+        """Return an outline round each run of text that was indented or aligned in another way."""
+
+        def on(page: PrintedPage) -> list[Mark]:
+            runs = groupby(page.words, self.matching.realigned.__contains__)
+            return [Mark("area", Box.around(*(x.box for x in run))) for has, run in runs if has]
+
+        return on(self.old), on(self.new)
 
     def _changed_words(self) -> tuple[list[Word], list[Word]]:
         """Return the words that changed on each page, in its body, header or footer."""

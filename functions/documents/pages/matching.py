@@ -12,6 +12,10 @@ _MOST_CARRIED_LINES = 12
 _LONGEST_COINCIDENCE = 2
 _LEAST_REWRITTEN = 8
 _TOLERANCE = 0.0004  # Half a pixel, as a share of the page.
+_LEAST_SHIFT = 0.005
+
+_Kept = tuple[Word, Word]
+"""An unchanged word in the old version and in the new."""
 
 
 class Hunk(NamedTuple):
@@ -35,7 +39,10 @@ class Matching:
             if had and has:
                 self._match_lines(had, has)
         self._match_carried_lines(old, new)
-        self.hunks = list(_hunks(list(self._aligned_words(aligned))))
+        words = list(self._aligned_words(aligned))
+        self.hunks = list(_hunks(words))
+        self.realigned = set(_realigned(words))
+        """The unchanged words that moved sideways of their own accord, as by a new indent."""
 
     def is_in_place(self, word: Word) -> bool:
         """Return whether an unchanged word is at the same spot, on whichever page."""
@@ -119,6 +126,33 @@ def _without_coincidences(words: list[Aligned[Word]]) -> Iterator[Aligned[Word]]
 
 def _is_paired(pair: Aligned[Any]) -> bool:
     return bool(pair.old and pair.new)
+
+
+def _realigned(words: list[Aligned[Word]]) -> Iterator[Word]:
+    """Yield both versions of each run of words that moved sideways, if nothing pushed it there.
+
+    A change beside it would, and so would a new break of pages or columns.
+    """
+    pairs = [(old, new) if old and new else None for old, new, _ in words]
+    is_pushed = [False, *(_is_disturbed(*each) for each in pairwise(pairs)), False]
+    for is_shifted, group in groupby(enumerate(pairs), lambda each: _is_shifted(each[1])):
+        run = dict(group)
+        if is_shifted and not (is_pushed[min(run)] or is_pushed[max(run) + 1]):
+            yield from (word for pair in run.values() for word in pair or ())
+
+
+def _is_shifted(pair: _Kept | None) -> bool:
+    return pair is not None and abs(pair[0].box.left - pair[1].box.left) > _LEAST_SHIFT
+
+
+def _is_disturbed(pair: _Kept | None, following: _Kept | None) -> bool:
+    """Return whether either of two neighbours changed, or a break came or went between them."""
+    if not (pair and following):
+        return True
+    before, after = (
+        x.page != y.page or y.box.bottom < x.box.top for x, y in zip(pair, following, strict=True)
+    )
+    return before != after
 
 
 def _hunks(words: list[Aligned[Word]]) -> Iterator[Hunk]:

@@ -7,7 +7,8 @@ from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, product
+from itertools import accumulate, pairwise, product, starmap
+from math import dist
 from typing import Any, NamedTuple
 
 import numpy
@@ -35,6 +36,8 @@ class Graphic(NamedTuple):
     content: Hashable
     width: int
     height: int
+    length: int
+    """That of a shape's outline, which tells two lines of a chart apart."""
 
 
 @dataclass(eq=False, slots=True)
@@ -76,8 +79,9 @@ def equate_graphics(words: Iterable[Word]) -> None:
     known: set[Graphic] = set()
     for word in words:
         if isinstance(look := word.look, Graphic):
-            steps = product((0, -1, 1), repeat=2)
-            near = (Graphic(look.content, look.width + x, look.height + y) for x, y in steps)
+            steps = product((0, -1, 1), repeat=3)
+            content, width, height, length = look
+            near = (Graphic(content, width + x, height + y, length + z) for x, y, z in steps)
             word.look = look = next((each for each in near if each in known), look)
             known.add(look)
 
@@ -114,7 +118,7 @@ class _PageReader:
 
     def _graphic(self, graphic: Any, content: Hashable) -> Word:
         left, bottom, right, top = bounds = graphic.get_bounds()
-        look = Graphic(content, round(right - left), round(top - bottom))
+        look = Graphic(content, round(right - left), round(top - bottom), _length_of(graphic))
         return Word("", look, self._number, self._box(*bounds))
 
     def _word(self, found: re.Match[str]) -> Word:
@@ -181,6 +185,15 @@ def _content_of(graphic: Any) -> Hashable:
     if graphic.type == raw.FPDF_PAGEOBJ_IMAGE:
         return zlib.crc32(graphic.get_data())
     return _fill_of(graphic), _colour(raw.FPDFPageObj_GetStrokeColor, graphic)
+
+
+def _length_of(graphic: Any) -> int:
+    """Return the distance along the points of a shape, or 0 for any other graphic."""
+    points, x, y = [], ctypes.c_float(), ctypes.c_float()
+    for index in range(raw.FPDFPath_CountSegments(graphic)):
+        raw.FPDFPathSegment_GetPoint(raw.FPDFPath_GetPathSegment(graphic, index), x, y)
+        points.append((x.value, y.value))
+    return round(sum(starmap(dist, pairwise(points))))
 
 
 def _is_thin(left: float, bottom: float, right: float, top: float) -> bool:

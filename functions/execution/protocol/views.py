@@ -1,6 +1,6 @@
 """What the host asks of a worker that prepares a view of a changed file, and what it answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pydantic import ConfigDict, TypeAdapter, with_config
 
@@ -11,11 +11,13 @@ from ontology.plan import Passage
 
 @dataclass(frozen=True)
 class CellsRequest:
-    """Asks for one page of the changed cells. The two versions are given by their rids."""
+    """Asks for some pages of the changed cells. The two versions are given by their rids."""
 
-    before: str
+    before: str | None
+    """None for a new file, all of whose cells are wanted."""
     after: str
-    page: int = 1
+    first_page: int
+    count: int
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,9 @@ class ChangedCells:
     """A page of grids and, with the first page, the changes that it does not show."""
 
     page: GridPage
-    results: list[Passage]
-    others: list[Passage]
-    unlisted: int
+    results: list[Passage] = field(default_factory=list)
+    others: list[Passage] = field(default_factory=list)
+    unlisted: int = 0
     """How many further changes are neither in the grids nor in those lists."""
 
 
@@ -40,6 +42,6 @@ class PagesRequest:
 
 
 cells_requests = TypeAdapter(CellsRequest)
-changed_cells = TypeAdapter(ChangedCells)
+changed_cells = TypeAdapter(list[ChangedCells])
 pages_requests = TypeAdapter(PagesRequest)
 page_pairs = TypeAdapter(PagePairs)

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, PositiveInt
 
+from functions.actions.diffs.grid_pages import grid_page
 from functions.documents.formats import has_pages
-from functions.execution.protocol.views import CellsRequest
 from functions.present.inside_files import ShownPassage
 from functions.serve.console.shown_files import shown_file
 from functions.serve.console.visitor import Visiting
@@ -17,10 +17,10 @@ router = APIRouter()
 
 
 class _Wanted(BaseModel):
-    """Two versions of a file, each given by its rid, and a page of their changed rows."""
+    """A file and perhaps its earlier version, each given by its rid, and a page of their rows."""
 
-    before: str
     after: str
+    before: str | None = None
     entry: str | None = None
     page: PositiveInt = 1
 
@@ -28,11 +28,12 @@ class _Wanted(BaseModel):
 @router.get("/cells")
 @in_run_pool
 def cells(caller: Visiting, wanted: Annotated[_Wanted, Query()]) -> Response:
-    old, new = (shown_file(caller, rid, wanted.entry) for rid in (wanted.before, wanted.after))
-    contents = {each.media.rid: each.data for each in (old, new)}
-    request = CellsRequest(old.media.rid, new.media.rid, wanted.page)
+    old = shown_file(caller, wanted.before, wanted.entry) if wanted.before else None
+    new = shown_file(caller, wanted.after, wanted.entry)
+    contents = {each.media.rid: each.data for each in (old, new) if each}
+    inspector = caller.project.runtime.inspector
     try:
-        found = caller.project.runtime.inspector.changed_cells(request, lambda x: contents[x.rid])
+        found = grid_page(old.media if old else None, new.media, contents, wanted.page, inspector)
     except Refused as error:
         raise Refused(f"The cells cannot be shown in a grid. {error}") from None
     filename = new.media.file.filename
@@ -40,6 +41,7 @@ def cells(caller: Visiting, wanted: Annotated[_Wanted, Query()]) -> Response:
         "cells",
         filename=filename,
         has_pages=has_pages(filename),
+        is_new=old is None,
         number=wanted.page,
         page=found.page,
         results=[ShownPassage(each) for each in found.results],

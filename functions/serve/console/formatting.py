@@ -33,9 +33,11 @@ def is_drawable(value: object) -> bool:
 
 
 def has_grid(row: Row) -> bool:
-    """Return whether a row replaces a file with cells, some of which may have changed."""
+    """Return whether a row stores a file with cells that are new, or may have changed."""
     old, new = row.earlier_file, row.after
-    if not (old and isinstance(new, Media)) or old.file.sha256 == new.file.sha256:
+    if not isinstance(new, Media) or (old and old.file.sha256 == new.file.sha256):
         return False
+    if old is None:
+        return have_cells(new.file.filename)
     may_change_cells = row.inside is None or row.inside.may_change_cells
     return may_change_cells and have_cells(old.file.filename, new.file.filename)

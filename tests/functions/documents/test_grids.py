@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from functions import documents
-from functions.documents.comparing import compare_cells
+from functions.documents.comparing import cells_of_new, compare_cells
 from functions.documents.grids.delimited import DelimitedSheet
 from functions.documents.grids.layout import lay_out
 from functions.documents.grids.workbooks import WorkbookSheet
@@ -104,18 +104,62 @@ def test_a_filled_formula_is_given_once_and_one_that_is_no_copy_stands_out():
 
 def test_in_a_list_of_text_the_first_row_has_the_headings():
     def people(remark):
-        workbook = openpyxl.Workbook()
-        for row in (
-            ["Name", "Town", "Remark"],
-            ["Al", "Ely"],
-            ["Bo", "Rye", "Late"],
-            ["Cy", "Ayr", remark],
-        ):
-            workbook.active.append(row)
-        return saved(workbook)
+        rows = ["Al", "Ely"], ["Bo", "Rye", "Late"], ["Cy", "Ayr", remark]
+        return sheet_of(["Name", "Town", "Remark"], *rows)
 
     [grid] = laid_out(people("New"), people("Gone"))[0].grids
     assert [each.heading for each in grid.columns] == ["Name", "Town", "Remark"]
+
+
+def sheet_of(*rows, merged=()):
+    workbook = openpyxl.Workbook()
+    for row in rows:
+        workbook.active.append(row)
+    for each in merged:
+        workbook.active.merge_cells(each)
+    return saved(workbook)
+
+
+def headings(page):
+    return [[each.heading for each in grid.columns] for grid in page.grids]
+
+
+@pytest.mark.parametrize("gap", [[], [[]]], ids=["touching", "apart"])
+def test_each_table_of_a_sheet_has_its_own_headings(gap):
+    def tables(figure):
+        sales, rents = ["Item", "Qty", "Price"], ["Item", "Qty", "Rent"]
+        rows = [["Tea", 1, figure]] * 2
+        return sheet_of(sales, *rows, *gap, rents, *rows)
+
+    page, _ = laid_out(tables(1), tables(2))
+    assert [each[-1] for each in headings(page)] == ["Price", "Rent"]
+
+
+def test_a_title_heads_no_column_and_a_merged_label_is_in_each_of_its_rows():
+    def plan(author, figure):
+        rows = ["Plan"], [author], [], ["Region", "H1", "H2"], ["North", 1, 2], [None, 3, figure]
+        return sheet_of(*rows, merged=["A1:C1", "A5:A6"])
+
+    page, _ = laid_out(plan("By Al", 4), plan("By Bo", 5))
+    assert headings(page) == [[None], ["Region", "H1", "H2"]]
+    assert cell(page.grids[1], "A6").after == "North"
+
+
+def test_a_new_row_shows_the_cells_that_it_lacks():
+    [grid] = edited(lambda sheet: sheet.append(["Fee"]), count=3)[0].grids
+    assert cell(grid, "E5").after is None
+
+
+def test_a_change_of_spaces_is_said():
+    [grid] = edited(typing(A2="Part 2 ", A3="Part 9"), count=3)[0].grids
+    assert [cell(grid, x).differs_only_in_spaces for x in ("A2", "A3")] == [True, False]
+
+
+def test_a_new_workbook_is_one_grid_for_each_sheet(calculated):
+    sheets = [WorkbookSheet(*each) for each in cells_of_new(Package(calculated))]
+    [grid] = lay_out(sheets, [], 1)[0].grids
+    assert [each.after for each in grid.cells[0]] == ["Item", "Due", "Qty", "Price", "Total"]
+    assert (cell(grid, "E2").after, cell(grid, "E2").formulas) == ("$20.00", ("", "=C2*D2"))
 
 
 def test_inserted_and_deleted_rows_are_in_their_places_and_move_nothing_else(calculated):
@@ -208,6 +252,17 @@ def test_a_new_column_of_a_csv_file_leaves_the_others_unchanged():
     [grid] = laid_out_csv(b"item,price\ntea,4\n", b"item,qty,price\ntea,9,4\n")[0].grids
     assert heads(grid.columns) == [("A", "kept"), ("B", "inserted"), ("C", "kept")]
     assert [each.state for each in grid.cells[1]] == ["same", "edited", "same"]
+
+
+def test_a_csv_file_that_begins_with_figures_has_no_headings_unless_they_are_years():
+    assert headings(laid_out_csv(b"tea,4\noil,7\n", b"tea,4\noil,8\n")[0]) == [[None, None]]
+    page, _ = laid_out_csv(b"item,2027\noil,7\n", b"item,2027\noil,8\n")
+    assert headings(page) == [["item", "2027"]]
+
+
+def test_a_moved_column_of_a_csv_file_says_where_it_was():
+    [grid] = laid_out_csv(b"item,qty,price\ntea,9,4\n", b"item,price,qty\ntea,9,4\n")[0].grids
+    assert [each.note for each in grid.columns if each.note] in (["was B"], ["was C"])
 
 
 def test_a_csv_file_with_a_line_break_in_a_value_has_no_grid():

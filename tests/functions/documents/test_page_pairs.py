@@ -89,6 +89,22 @@ def test_what_is_drawn_on_a_page_of_pushed_text_is_not_taken_for_reflow(drawing)
     assert [line for _, line, _ in marks(changed.after)] == [3]
 
 
+def test_a_line_that_is_indented_on_a_page_of_pushed_text_is_outlined():
+    line = f"620 Td ({CLAUSES[5]})".encode()
+    after = printed(["Fees", *CLAUSES]).replace(b"50 " + line, b"90 " + line)
+    found = pairs(printed(CLAUSES), after)
+    assert [each.verdict for each in found] == ["changed", "changed", "reflowed", "reflowed"]
+    assert [mark[:2] for mark in marks(found[1].after)] == [("area", 3)]
+
+
+@pytest.mark.parametrize(("middle", "verdict"), [(320, "reflowed"), (301, "changed")])
+def test_a_charts_line_is_compared_on_a_page_of_pushed_text(middle, verdict):
+    line = "300 300 m 310 {} l 320 300 l 330 340 l S"
+    before = drawn_on(printed(CLAUSES), CLAUSES[11], line.format(320))
+    after = drawn_on(printed(["Fees", *CLAUSES]), CLAUSES[11], line.format(middle))
+    assert pairs(before, after)[-1].verdict == verdict
+
+
 def test_a_speck_that_is_no_word_is_outlined_on_both_pages():
     before = printed(CLAUSES)
     found = pairs(before, drawn_on(before, CLAUSES[5], "300 638 1 1 re f"))

@@ -113,7 +113,7 @@ class _SheetLabels:
             x for x in takewhile(self._row, self._rows_above(row)) if len(self._row(x)) >= least
         ]
         first = self._at(rows[-1], column) if rows and self._is_heading_row(rows[-1]) else None
-        return [self._text(first)] if first else []
+        return [self._text(first)] if first and not self._is_title(first) else []
 
     def _is_header(self, row: int, column: int) -> bool:
         """Return whether a cell is one of several typed headings that begin a list."""

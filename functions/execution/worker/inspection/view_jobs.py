@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from functions.documents.compare.changes import Difference
-from functions.documents.comparing import compare_cells, diff
+from functions.documents.comparing import cells_of_new, compare_cells, diff
 from functions.documents.grids.delimited import DelimitedSheet
 from functions.documents.grids.layout import lay_out
 from functions.documents.grids.sheets import ChangedSheet
@@ -31,16 +31,15 @@ def reported(job: ViewJob, body: bytes, backend: Backend) -> tuple[Report, bytes
 
 
 def show_cells(body: bytes, backend: Backend) -> bytes:
-    """Return the `ChangedCells` for a `CellsRequest`. Both are JSON."""
+    """Return the `ChangedCells` of each page that a `CellsRequest` asks for. Both are JSON."""
     request = views.cells_requests.validate_json(body)
-    changes, sheets = _compared(Version(request.before, backend), Version(request.after, backend))
-    page, rest = lay_out(sheets, changes, request.page)
-    if request.page > 1:
-        rest = []
-    results = _first([each for each in rest if each.kind == "result"])
-    others = _first([each for each in rest if each.kind != "result"])
-    found = views.ChangedCells(page, results, others, len(rest) - len(results) - len(others))
-    return views.changed_cells.dump_json(found)
+    new = Version(request.after, backend)
+    if request.before:
+        changes, sheets = _compared(Version(request.before, backend), new)
+    else:
+        changes, sheets = [], _sheets_of_new(new)
+    numbers = range(request.first_page, request.first_page + request.count)
+    return views.changed_cells.dump_json([_page(sheets, changes, each) for each in numbers])
 
 
 def show_pages(body: bytes, backend: Backend) -> bytes:
@@ -61,6 +60,25 @@ def _compared(old: Version, new: Version) -> tuple[list[Difference], Sequence[Ch
     had, has = read_text(old.fetch()), read_text(new.fetch())
     sheet = DelimitedSheet.of(had, has) if had and has else None
     return diff(old.as_file(), new.as_file()).changes, [sheet] if sheet else []
+
+
+def _sheets_of_new(new: Version) -> Sequence[ChangedSheet]:
+    if new.package and new.package.kind == "workbook":
+        return [WorkbookSheet(*each) for each in cells_of_new(new.package)]
+    text = read_text(new.fetch())
+    sheet = DelimitedSheet.of(None, text) if text else None
+    return [sheet] if sheet else []
+
+
+def _page(
+    sheets: Sequence[ChangedSheet], changes: list[Difference], number: int
+) -> views.ChangedCells:
+    page, rest = lay_out(sheets, changes if number == 1 else [], number)
+    results = _first([each for each in rest if each.kind == "result"])
+    # The cells of later pages come last, lest they crowd out what no grid can show.
+    ordered = sorted(rest, key=lambda each: each.kind in ("value", "formula", "text"))
+    others = _first([each for each in ordered if each.kind != "result"])
+    return views.ChangedCells(page, results, others, len(rest) - len(results) - len(others))
 
 
 def _first(changes: list[Difference]) -> list[Passage]:

@@ -55,11 +55,14 @@ def test_a_proposed_workbook_shows_its_cells_in_a_grid_and_their_effect(firm, vi
     expect(page.locator(".as-list")).to_contain_text("Rate (S!B3)")
 
 
-def test_the_grid_is_bound_by_grants(firm):
-    address = replaced(firm, "c-05", b"tea,4\n", b"tea,5\n", "prices.csv")
-    [link] = firm.page(address).xpath(".//@data-cells")
-    assert firm.http("lee").get(link).status_code == 200
-    assert firm.http("ana").get(link).status_code == 404
+def test_a_new_files_grid_comes_in_pages_which_are_bound_by_grants(firm):
+    rows = "".join(f"part {number},4\n" for number in range(1, 111))
+    id = firm.attach("c-05", rows.encode(), "prices.csv")
+    [link] = firm.page(f"/history/{id}").xpath(".//@data-cells")
+    for number, first in (3, "101 part 101 4"), (2, "51 part 51 4"):
+        page = firm.page(f"{link}&page={number}", "lee")
+        assert words_of(page.find(".//tbody/tr")) == first
+    assert firm.http("ana").get(f"{link}&page=2").status_code == 404
 
 
 def test_an_undo_shows_the_cells_of_a_file_that_only_its_preview_holds(firm):
