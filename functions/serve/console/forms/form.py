@@ -18,7 +18,9 @@ class OperationForm(ABC):
 
     title: str
     address: str
-    """Where it is shown and sent."""
+    """Where it is sent."""
+    has_own_page: bool = True
+    """Whether opening that address shows it."""
     section: tuple[str, str]
     """The name and the address of the page that it belongs to."""
     fields: Struct

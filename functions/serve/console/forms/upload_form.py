@@ -20,9 +20,10 @@ _FILE = f"{VALUES}.file"
 class UploadForm(OperationForm):
     """Uploads one file. The draft's `seen` is the version of the file that it is to replace.
 
-    The object's page sends it, so it has a page of its own only if something stands in the way.
+    The object's page sends it, so it is shown only if something stands in the way.
     """
 
+    has_own_page = False
     fields = Struct(find_members=lambda: [Member("file", Files())])
 
     def __init__(self, found: ObjectType, property: str) -> None:

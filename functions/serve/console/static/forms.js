@@ -4,9 +4,12 @@
 const MB = 2 ** 20;
 const fields = document.querySelector("form.fields");
 const previewed = document.querySelector(".preview .decision form");
+const own = document.querySelector("[data-own-address]");
 
 document.addEventListener("change", ({ target }) => target.form?.dataset.largestFile && checkSizes(target.form));
 if (previewed) keepDraft(previewed);
+// Browsers refuse to go back to the answer to a form, so the page takes an address of its own.
+if (own) history.replaceState(null, "", own.dataset.ownAddress + location.search + location.hash);
 if (fields) {
   enhance(fields);
   if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") restoreDraft(fields);

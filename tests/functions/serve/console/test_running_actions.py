@@ -99,6 +99,9 @@ def test_an_edit_changes_only_what_was_typed_and_never_a_newer_value_unasked(fir
     press(page, "Preview")
     assert "It is now “Screws”" in text(page)
     press(page, "Preview")
+    page.go_back()
+    expect(page.get_by_label("Title", exact=True)).to_have_value("Nuts")
+    press(page, "Preview")
     press(page, "Apply")
     [change] = firm.project.entry(page.url.rpartition("/")[2]).changes
     assert change.before.keys() == {"title", "lines"}
@@ -111,10 +114,6 @@ def test_an_objects_page_offers_its_actions_filled_in(firm, visit):
     page = visit("pat", "/objects/Order/o%2F3")
     follow(page, "Add weight")
     expect(page.get_by_role("radio", name="Bolts o/3")).to_be_checked()
-    page.get_by_label("What is it for?").fill("Heavier")
-    press(page, "Preview")
-    page.go_back()
-    expect(page.get_by_label("What is it for?")).to_have_value("Heavier")
     press(page, "Preview")
     change_order(firm.project, "o/3", weight=10)
     press(page, "Apply")
