@@ -22,7 +22,7 @@ from ontology.store.records.tokens import SESSION_LIFETIME, Token
 
 router = APIRouter()
 
-_OWN_PAGE = re.compile(r"/(proposals|history|objects|actions|conflicts)\b[!-~]*")
+_OWN_PAGE = re.compile(r"/(proposals|history|objects|edit|actions|previews|conflicts)\b[!-~]*")
 
 
 @router.get("/sign-in")

@@ -166,6 +166,16 @@ def test_apply_commits_the_previewed_plan_once(firm, order):
     assert f"{order().placed_at:%H:%M:%S.%f}" in preview.text
 
 
+def test_apply_shows_a_new_preview_if_the_data_have_changed(firm, order):
+    preview = form_for(firm, "add_weight", order).press("preview")
+    change_order(firm.project, order().id, weight=10)
+    again = preview.press("apply")
+    assert "The data have changed since your preview" in again.text
+    assert order().weight == 10
+    again.press("apply")
+    assert order().weight == 11
+
+
 def test_a_server_keeps_few_previews_and_not_for_long():
     now = 0
     previews = Previews(clock=lambda: now)

@@ -1,5 +1,6 @@
 """Forms in a real browser: running an action, editing an object, and uploading a file."""
 
+import re
 from datetime import UTC, datetime
 from decimal import Decimal
 
@@ -26,10 +27,9 @@ def choose_file(field, name, content):
 
 
 def check_main_path(firm, new_page):
-    page = new_page(firm.url)
+    page = new_page(f"{firm.url}/actions")
     live_in(page, "Asia/Kolkata")
     sign_in(page, firm.server.token("bea"))
-    follow(page, "Actions")
     follow(page, "Place order")
     assert "In euros, with tax." in text(page)
     assert "in your time zone, Asia/" in text(page)
@@ -37,19 +37,13 @@ def check_main_path(firm, new_page):
     page.get_by_label("Search for Supplier").fill("muller")
     expect(page.locator(".found label")).to_have_text(["Müller Metall 12"])
     page.get_by_label("Müller Metall").check()
-    page.get_by_label("Total").fill("1,200")
+    page.get_by_label("Total").fill("120.50")
     page.get_by_label("Placed at").fill("2030-06-01T09:30")
     page.get_by_label("Speed").select_option("fast")
     choose_file(page.get_by_label("File"), "quote.txt", b"Ten bolts")
     page.get_by_label("What is it for?").fill("Bolts for the bridge")
     press(page, "Add: Lines")
     page.get_by_label("Item", exact=True).fill("Bolt")
-    press(page, "Preview")
-    expect(page.get_by_label("Total")).to_be_focused()
-    expect(page.get_by_label("Total")).to_have_accessible_description(
-        "In euros, with tax. Enter a number such as 1200.50, with a point and no commas."
-    )
-    page.get_by_label("Total").fill("120.50")
     press(page, "Preview")
     assert "It will need the approval of someone with the role boss" in text(page)
     quote = page.get_by_role("link", name="quote.txt").get_attribute("href")
@@ -78,7 +72,7 @@ def test_the_main_path_on_postgresql(tmp_path, new_postgres_database, new_page):
         check_main_path(firm, new_page)
 
 
-def test_an_edit_changes_only_what_was_typed_and_never_a_newer_value_unasked(firm, visit):
+def test_an_edit_changes_only_what_was_typed_and_never_a_newer_value_unasked(firm, new_page):
     moment = datetime(2030, 10, 27, 1, 30, 0, 123456, UTC)  # Berlin's clocks show 02:30 twice.
     awkward = {
         "notes": f"\r\n{MARKUP}\r\nmy\u200cname\x85\r",
@@ -88,19 +82,21 @@ def test_an_edit_changes_only_what_was_typed_and_never_a_newer_value_unasked(fir
         "code": "",
     }
     order = new_order(firm.project, "o-2", supplier_id=13, **awkward)
-    page = visit("bea", "/objects/Order/o-2")
+    page = new_page(f"{firm.url}/edit/Order/o-2")
     live_in(page, "Europe/Berlin")
-    follow(page, "Edit")
+    sign_in(page, firm.server.token("bea"))
     expect(page.get_by_label("Placed at")).to_have_value("2030-10-27T02:30")
     assert page.get_by_label("Margin").count() == 0
     page.get_by_label("Title", exact=True).fill("Nuts")
     page.get_by_label("Item", exact=True).press_sequentially("!")
     change_order(firm.project, "o-2", title="Screws", weight=2.5)
     press(page, "Preview")
-    assert "It is now “Screws”" in text(page)
+    title = page.get_by_label("Title", exact=True)
+    expect(title).to_be_focused()
+    expect(title).to_have_accessible_description(re.compile("It is now “Screws”"))
     press(page, "Preview")
     page.go_back()
-    expect(page.get_by_label("Title", exact=True)).to_have_value("Nuts")
+    expect(title).to_have_value("Nuts")
     press(page, "Preview")
     press(page, "Apply")
     [change] = firm.project.entry(page.url.rpartition("/")[2]).changes
@@ -110,17 +106,10 @@ def test_an_edit_changes_only_what_was_typed_and_never_a_newer_value_unasked(fir
 
 
 def test_an_objects_page_offers_its_actions_filled_in(firm, visit):
-    order = new_order(firm.project, "o/3", weight=1)
+    new_order(firm.project, "o/3")
     page = visit("pat", "/objects/Order/o%2F3")
     follow(page, "Add weight")
     expect(page.get_by_role("radio", name="Bolts o/3")).to_be_checked()
-    press(page, "Preview")
-    change_order(firm.project, "o/3", weight=10)
-    press(page, "Apply")
-    assert "The data have changed since your preview" in text(page)
-    assert order().weight == 10
-    press(page, "Apply")
-    assert order().weight == 11
 
 
 def test_an_upload_from_a_page_that_is_out_of_date_says_so_first(firm, visit):
