@@ -37,6 +37,14 @@ def unsearched_files_notice(subject: str, files: list[str], count: int) -> str:
     return "\n- ".join([heading, *files, *rest])
 
 
+def too_many_files_notice(subject: str) -> str:
+    """Return the notice for a search that could not read through the files for parts of words."""
+    return (
+        f"{_UNREAD_FILES}{subject} for its name or for parts of words, as there are too many. "
+        "Type a word from its start and with its accents, or add a filter that leaves fewer files."
+    )
+
+
 def without_file_names(warnings: Iterable[str]) -> list[str]:
     """Return a run's warnings for another user, who may not see the files that it searched."""
     return [x.partition("\n")[0] if x.startswith(_UNREAD_FILES) else x for x in warnings]

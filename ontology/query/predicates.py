@@ -104,6 +104,14 @@ class HasWords(Condition):
 
 
 @dataclass(frozen=True)
+class HasParts(HasWords):
+    """Also matches a file if each term is somewhere in its name or text, once both are folded.
+
+    No index serves that, so a search of too many files gives a notice and does without it.
+    """
+
+
+@dataclass(frozen=True)
 class Matches(Condition):
     """Matches where the whole text fits a pattern, in the syntax of `ontology.query.patterns`."""
 

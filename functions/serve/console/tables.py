@@ -1,5 +1,6 @@
 """Renders the table of a type's objects. It never counts them, so a million load quickly."""
 
+from itertools import chain
 from typing import Annotated, Any
 from urllib.parse import unquote
 
@@ -7,23 +8,26 @@ from fastapi import APIRouter, Query, Response
 from pydantic import AfterValidator, BaseModel
 
 from functions.serve.console.filters import TESTS, filter_on, filter_on_any
-from functions.serve.console.searching import searched
+from functions.serve.console.searching import searched, words_of
+from functions.serve.console.table_hints import EXACT_ORDER, hints_on_search, hints_on_value
 from functions.serve.console.templating import PAGE_SIZE
 from functions.serve.console.visitor import Visiting, Visitor
 from functions.serve.routing import Segment, in_read_pool
 from ontology.client.linked import linked_set
 from ontology.client.object_set import ObjectSet
 from ontology.client.paging import Page
-from ontology.errors import OntologyError
+from ontology.errors import InvalidValue, OntologyError
 from ontology.notices import collecting_notices
-from ontology.query.folding import folded
-from ontology.query.predicates import Predicate
+from ontology.query.predicates import In, Predicate
 from ontology.query.select import FoldedOrdering, Ordering
 from ontology.schema.model import TypeSchema
 from ontology.schema.properties import Property
 from ontology.store.search.file_text import Snippet
 
 router = APIRouter(prefix="/objects")
+
+MOST_SORTED_UNASKED = 2000
+"""A longer table keeps the order of its key's index, which makes its first page quick."""
 
 
 class View(BaseModel):
@@ -69,9 +73,15 @@ def table_page(visitor: Visitor, objects: ObjectSet, view: View, **context: Any)
     page = Page([], None)
     problem = None
     snippets = {}
+    columns = columns_of(visitor, type_schema)
+    hints = []
     try:
         with collecting_notices() as notices:
-            page = _page_of(visitor, objects, view)
+            found = searched(visitor, objects, view.search)
+            found = found.where(_condition(visitor, type_schema, view))
+            ordered = _ordered(visitor, found, view.sort)
+            page = _page_of(found if ordered is None else ordered, view.after)
+        hints = _hints(columns, view) + ([EXACT_ORDER] if ordered is None else [])
         snippets = _snippets(visitor, type_schema, page, view)
     except OntologyError as error:
         problem = str(error)
@@ -79,11 +89,12 @@ def table_page(visitor: Visitor, objects: ObjectSet, view: View, **context: Any)
         "table",
         400 if problem else 200,
         type=type_schema,
-        columns=columns_of(visitor, type_schema),
+        columns=columns,
         page=page,
         view=view,
         tests=TESTS,
         problem=problem,
+        hints=hints,
         notices=[(heading, files) for heading, *files in (x.split("\n- ") for x in notices)],
         snippets=snippets,
         **context,
@@ -95,26 +106,43 @@ def columns_of(visitor: Visitor, type_schema: TypeSchema) -> list[Property]:
     return sorted(visitor.properties(type_schema).values(), key=lambda x: x is not type_schema.key)
 
 
-def _page_of(visitor: Visitor, objects: ObjectSet, view: View) -> Page:
-    """Return a page of the objects, searched, filtered and sorted as the view says."""
-    type_schema = objects._type
-    objects = searched(visitor, objects, view.search).where(_condition(visitor, type_schema, view))
-    if view.sort:
-        subject = visitor.property_named(type_schema, view.sort.removeprefix("-"))
-        ordering = FoldedOrdering if subject.kind.family == "text" else Ordering
-        objects = objects.order_by(ordering(type_schema.name, subject.name, view.sort[0] == "-"))
-    page = objects.page(PAGE_SIZE, view.after)
-    is_whole = not (view.after or page.next_page_token)
-    if is_whole and not view.sort and type_schema.key.kind.family == "text":
-        # A longer table keeps the order of its key's index, which makes its first page quick.
-        page.data.sort(key=lambda each: folded(each.get_primary_key()))
-    return page
+def _ordered(visitor: Visitor, objects: ObjectSet, sort: str) -> ObjectSet | None:
+    """Return the objects in the order asked for, or else by key, with texts as in a dictionary.
+
+    Return None if no order is asked for, and there are too many to sort quickly in that way.
+    """
+    type_schema, key = objects._type, objects._type.key
+    subject = visitor.property_named(type_schema, sort.removeprefix("-")) if sort else key
+    if subject.check_comparable().kind.family != "text":
+        return objects.order_by(Ordering(type_schema.name, subject.name, sort.startswith("-")))
+    if not sort:
+        keys = [x.get_primary_key() for x in objects.take(MOST_SORTED_UNASKED + 1, [key.name])]
+        if len(keys) > MOST_SORTED_UNASKED:
+            return None
+        # Going on from the keys spares the search a second run.
+        objects = visitor.all_of(type_schema).where(In(type_schema.name, key.name, tuple(keys)))
+    return objects.order_by(FoldedOrdering(type_schema.name, subject.name, sort.startswith("-")))
+
+
+def _page_of(objects: ObjectSet, after: str | None) -> Page:
+    try:
+        return objects.page(PAGE_SIZE, after)
+    except InvalidValue:
+        if not after:
+            raise
+        raise InvalidValue("This link to a later page is out of date. Start again.") from None
 
 
 def _condition(visitor: Visitor, type_schema: TypeSchema, view: View) -> Predicate:
     if view.property:
         return filter_on(visitor.property_named(type_schema, view.property), view.test, view.value)
     return filter_on_any(columns_of(visitor, type_schema), view.test, view.value)
+
+
+def _hints(columns: list[Property], view: View) -> list[str]:
+    filtered = [each for each in columns if view.property in ("", each.name)]
+    hints = chain(hints_on_search(columns, view.search), hints_on_value(filtered, view.value))
+    return [*dict.fromkeys(hints)]
 
 
 def _snippets(
@@ -127,4 +155,4 @@ def _snippets(
         return {}
     names = [each.name for each in columns_of(visitor, type_schema) if each.kind.family == "media"]
     files = (getattr(each, name) for each in page.data for name in names)
-    return file_search.snippets({each.file.sha256 for each in files if each}, typed)
+    return file_search.snippets({each.file.sha256 for each in files if each}, words_of(typed))

@@ -30,7 +30,9 @@ def values_in(typed: str, subject: Property) -> list[Any]:
         return _choices(typed, subject)
     try:
         if kind.is_number:
-            return [subject.operand(_number(typed, subject))]
+            number = _number(typed, subject)
+            subject.operand(number)  # Raises if the property could not be compared with it.
+            return [number]
         return [read_boolean(typed) if kind.family == "boolean" else subject.operand(typed)]
     except Ambiguous:
         raise

@@ -195,8 +195,13 @@ class Compiler:
         if subject.kind.family != "array":
             subject.check_comparable()
         wanted = folded(replace(subject, kind=TEXT).operand(test.value))
+        is_uuid = (subject.kind.element or subject.kind).family == "uuid"
+        if is_uuid:  # Only PostgreSQL keeps a UUID's hyphens.
+            wanted = wanted.replace("-", "")
 
         def check(value: Expression) -> Clause:
+            if is_uuid:
+                value = sa.func.replace(sa.cast(value, sa.Text), "-", "")
             if test.operator == "contains":
                 return self._dialect.contains_folded(value, wanted)
             clause: Clause = getattr(operator, test.operator)(

@@ -1,7 +1,7 @@
 """What all the searches of one database's files share."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from copy import copy
 from itertools import takewhile
 from typing import Self
@@ -12,6 +12,7 @@ from ontology.schema.model import Schema
 from ontology.store.db.database import Database
 from ontology.store.search.file_text import Extractor, Snippet, composed, snippet_of
 from ontology.store.search.holders import Holders
+from ontology.store.search.parts import first_with_part
 from ontology.store.search.text_index import TextIndex
 
 INDEXING = "Indexing files"
@@ -45,14 +46,14 @@ class FileSearch:
         added = track(self.index.add(missing, may_save=True), len(missing), INDEXING)
         return sum(1 for _ in takewhile(lambda _each: not should_stop(), added))
 
-    def snippets(self, digests: Collection[str], typed: str) -> dict[str, Snippet]:
-        """Return where each of these contents first has the typed phrase, or else a word of it."""
-        wanted = words.words_in([composed(typed)])
+    def snippets(self, digests: Collection[str], terms: Sequence[str]) -> dict[str, Snippet]:
+        """Return where each of these contents first has the terms as a phrase, or else one."""
+        wanted = words.words_in(map(composed, terms))
         phrase = words.patterns_for("prefix", wanted, fuzzy=False)
         any_word = words.patterns_for("any", wanted, fuzzy=False)
         snippets = {}
         for digest, text in self.index.texts(digests):
             matches = (re.search(pattern, text) for pattern in (*phrase, *any_word))
-            if match := next(filter(None, matches), None):
+            if match := next(filter(None, matches), None) or first_with_part(text, terms):
                 snippets[digest] = snippet_of(text, match)
         return snippets

@@ -47,7 +47,11 @@ class Holders:
     connection: sa.Connection
 
     def of(
-        self, digests: Collection[str] | None, subject: Property, *conditions: Clause
+        self,
+        digests: Collection[str] | None,
+        subject: Property,
+        *conditions: Clause,
+        limit: int | None = None,
     ) -> list[Holder]:
         """Return the objects that meet the conditions and hold one of these contents.
 
@@ -60,7 +64,8 @@ class Holders:
         query = sa.select(self.dialect.loaded(key), digest, sa.cast(column, sa.Text)).where(
             column.is_not(None) if digests is None else self.dialect.is_among(digest, [*digests])
         )
-        return [*map(Holder._make, self.connection.execute(query.where(*conditions)))]
+        rows = self.connection.execute(query.where(*conditions).limit(limit))
+        return [*map(Holder._make, rows)]
 
     def in_any_property(self, digests: Collection[str] | None) -> list[Holder]:
         """Return the objects of every type that hold one of these contents, hidden or not."""

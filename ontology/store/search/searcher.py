@@ -9,12 +9,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from ontology.errors import Cancelled
-from ontology.notices import unsearched_files_notice
+from ontology.notices import too_many_files_notice, unsearched_files_notice
 from ontology.query import words
-from ontology.query.predicates import And, HasWords, IsNull, Not
+from ontology.query.folding import folded
+from ontology.query.predicates import And, HasParts, HasWords, IsNull, Not
 from ontology.store.db.tables import sync_conflicts
 from ontology.store.read.compiler import Compiler, FoundKeys, word_patterns
 from ontology.store.records.sync_conflicts import read_conflicts
+from ontology.store.search import parts
 from ontology.store.search.file_search import INDEXING, FileSearch
 from ontology.store.search.file_text import MISNAMED, composed
 from ontology.store.search.holders import Holder, Holders
@@ -40,6 +42,8 @@ class Searcher:
     interrupted: threading.Event
     notices: list[str] = field(default_factory=list)
     """A notice for each search that could not read all its files."""
+    _folded_words: dict[str, str] = field(default_factory=dict)
+    """The words of each content that has been read through, by its digest."""
 
     def found_keys(self, searches: Iterable[Search]) -> FoundKeys:
         """Return the keys that each test matches, among the objects for which that matters."""
@@ -77,8 +81,28 @@ class Searcher:
             self.notices.append(_notice(search, problems))
         candidates = self._holders_of(self._candidates(test), search)
         confirmed = self._confirmed({each.digest for each in candidates}, patterns)
-        decode = type_schema.key.kind.decode
-        return [decode(each.key) for each in candidates if each.digest in confirmed]
+        found = [each for each in candidates if each.digest in confirmed]
+        if isinstance(test, HasParts):
+            found += self._holders_with_parts(search)
+        return [type_schema.key.kind.decode(each.key) for each in found]
+
+    def _holders_with_parts(self, search: Search) -> list[Holder]:
+        """Return the holders that have each term in their file's name or text, if they are few."""
+        index, known = self.files.index, self._folded_words
+        holders = self._holders_of(None, search, limit=parts.MOST_FILES + 1)
+        digests = {each.digest for each in holders}
+        if len(holders) > parts.MOST_FILES or index.packed_size(digests) > parts.MOST_PACKED_BYTES:
+            self.notices.append(too_many_files_notice(str(search.subject)))
+            return []
+        for digest, text in self._until_interrupted(index.texts(digests - known.keys())):
+            known[digest] = parts.folded_words(text)
+        terms = [folded(each) for each in search.test.terms]
+
+        def has_terms(holder: Holder) -> bool:
+            name, text = folded(holder.filename), known.get(holder.digest, "")
+            return all(term in name or term in text for term in terms)
+
+        return [*filter(has_terms, holders)]
 
     def _in_conflict(self, search: Search) -> dict[Holder, str]:
         """Return the search's files of which a live folder has a version that clashes."""
@@ -105,12 +129,14 @@ class Searcher:
         texts = self._until_interrupted(self.files.index.texts(digests))
         return {digest for digest, text in texts if all(each.search(text) for each in compiled)}
 
-    def _holders_of(self, digests: Collection[str] | None, search: Search) -> list[Holder]:
+    def _holders_of(
+        self, digests: Collection[str] | None, search: Search, limit: int | None = None
+    ) -> list[Holder]:
         """Return these contents' holders in the search's scope, if the user may read their file."""
         type_schema = search.type_schema
         is_readable = Not(IsNull(type_schema.name, search.test.property))
         where = self.compiler.matching(And((*search.scope, is_readable)), type_schema)
-        return self.holders.of(digests, search.subject, where)
+        return self.holders.of(digests, search.subject, where, limit=limit)
 
     def _until_interrupted(self, items: Iterable[T]) -> Iterator[T]:
         for each in items:

@@ -71,6 +71,15 @@ class StoredTexts:
             may_match = full_text_index(self.database).may_match(connection, match, terms)
             return connection.scalars(_digests_where(may_match)).all()
 
+    def packed_size(self, digests: Collection[str]) -> int:
+        """Return the number of bytes in these contents' packed texts, without loading any."""
+        if self.database.lacks(texts) or not digests:
+            return 0
+        is_wanted = self.database.dialect.is_among(texts.c.sha256, [*digests])
+        query = sa.select(sa.func.sum(sa.func.length(texts.c.text))).where(is_wanted)
+        with self.database.reading() as connection:
+            return connection.scalar(query) or 0
+
     def load(self, digests: Collection[str]) -> Iterator[tuple[str, bytes]]:
         """Yield the digest and the packed text of each of these contents that has a text."""
         if self.database.lacks(texts):

@@ -86,6 +86,11 @@ class TextIndex:
         in_memory = set(self._unsaved.copy())
         return in_memory.union(self.stored.candidates(match, [term_for(x) for x in words]))
 
+    def packed_size(self, digests: Collection[str]) -> int:
+        """Return the number of bytes in these contents' packed texts."""
+        in_memory = (text.packed for each in digests if (text := self._unsaved.get(each)))
+        return sum(map(len, filter(None, in_memory))) + self.stored.packed_size(digests)
+
     def texts(self, digests: Collection[str]) -> Iterator[tuple[str, str]]:
         """Yield the digest and the text of each of these contents that has a text."""
         in_memory = {each: text for each in digests if (text := self._unsaved.get(each))}
