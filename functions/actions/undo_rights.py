@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
+import sqlalchemy as sa
+
 from functions.actions.rules import Rules
 from ontology.errors import OntologyError
 from ontology.history.entries import Entry
+from ontology.history.log import Log
 from ontology.history.stored_entries import stored_changes
 from ontology.history.undo import INVERSE, UNDO
 from ontology.history.undo_obstacles import still_declared
-from ontology.history.undo_state import actions_of, sees_every_change
-from ontology.history.undone import reversals_of, standing
+from ontology.history.undo_state import actions_of, sees_every_change, undo_state
 from ontology.history.visibility import through_grants
 from ontology.plan import Change, Plan
 from ontology.schema.access import NOTHING
@@ -30,10 +32,11 @@ def may_undo(entry: Entry, rules: Rules, reader: Reader) -> bool:
     if entry.status != "applied" or entry.undone == "undone":
         return False
     is_batch = entry.batch == entry.id
-    query = actions_of(entry, actions.c.id, actions.c.number)
-    numbers = dict(reader.rows(query if entry.undone else query.limit(_MOST_ACTIONS)))
-    ids = standing(numbers, reversals_of(reader, numbers)) if entry.undone else [*numbers]
-    if not any(_may_reverse(numbers[id], rules, reader) for id in ids[:_MOST_ACTIONS]):
+    query = actions_of(entry, actions.c.number).limit(_MOST_ACTIONS)
+    if entry.undone:
+        remaining = undo_state(Log(reader), entry).remaining[:_MOST_ACTIONS]
+        query = sa.select(actions.c.number).where(actions.c.id.in_(remaining))
+    if not any(_may_reverse(number, rules, reader) for (number,) in reader.rows(query)):
         return False
     user = reader.access.user
     is_own_batch = is_batch and user is not None and user.name == entry.user

@@ -222,7 +222,10 @@ def merged(batch: str, parts: list[Entry], parameters: Values, left_out: int) ->
     plans = (Plan(x.action, [], x.warnings or [], diffs=x.diffs or []) for x in shown)
     joined = Plan.joined(whole.action, plans)
     warnings = joined.warnings
-    if others := left_out + len(parts) - len(shown):
+    others = left_out + len(parts) - len(shown)
+    if others and whole.action == "undo":
+        warnings.append(f"This undo is partial: it leaves out {counted(others, 'action')}.")
+    elif others:
         warnings.append(f"This leaves out {counted(others, 'object')} of the batch, not {status}.")
     return replace(
         whole,

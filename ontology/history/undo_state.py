@@ -1,19 +1,23 @@
 """How far an applied action or batch has been undone, as one user may see it."""
 
 import json
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import sqlalchemy as sa
 
-from ontology.history.entries import Entry, Undone
-from ontology.history.undone import mark_of, may_be_undone, reversals_of, standing
+from ontology.history.entries import Entry, Undone, change_count, deserves_overview
+from ontology.history.undone import mark_of, may_be_undone, reversals_of, standing, undo_tally
 from ontology.store.db.tables import actions, batch_items, batches, proposals
 from ontology.store.read.reader import Reader
 from ontology.store.records.batches import is_undo_of
 
 if TYPE_CHECKING:
     from ontology.history.log import Log
+
+MOST_LISTED = 200
+_MOST_KNOWN_STATES = 1000
 
 
 @dataclass(frozen=True)
@@ -22,8 +26,9 @@ class UndoState:
 
     mark: Undone | None = None
     undone_count: int = 0
+    remaining_count: int = 0
     remaining: list[str] = field(default_factory=list)
-    """The ids of its actions that are not undone now, the latest first."""
+    """The ids of the latest few of its actions that are not undone now, the latest first."""
     latest: str | None = None
     """The id of the last action that undid or redid some of it."""
 
@@ -35,21 +40,48 @@ class Failure(NamedTuple):
     reason: str
 
 
+_known_states: dict[Hashable, UndoState] = {}
+
+
 def undo_state(log: "Log", entry: Entry) -> UndoState:
-    """Return the state of an entry. Of a batch, it covers only the actions that the user sees."""
-    reader, is_batch = log.reader, entry.batch == entry.id
-    if entry.status != "applied" or (is_batch and not may_be_undone(reader, entry.id)):
+    """Return the state of an entry. Of a batch, it covers only the actions that the user sees.
+
+    That of a large batch is slow to work out, so it is remembered until the next undo.
+    """
+    reader = log.reader
+    if entry.status != "applied":
         return UndoState()
-    ids = applied_parts(reader, entry.id) if is_batch else [entry.id]
+    if entry.batch != entry.id:
+        return _state_of([entry.id], reader)
+    if not deserves_overview(entry):
+        return _state_of_batch(log, entry)
+    user = reader.access.user
+    key = entry.id, user and user.name, change_count(entry), undo_tally(reader)
+    if (state := _known_states.get(key)) is None:
+        if len(_known_states) >= _MOST_KNOWN_STATES:
+            _known_states.clear()
+        state = _known_states[key] = _state_of_batch(log, entry)
+    return state
+
+
+def _state_of_batch(log: "Log", batch: Entry) -> UndoState:
+    if not may_be_undone(log.reader, batch.id):
+        return UndoState()
+    ids = applied_parts(log.reader, batch.id)
+    state = _state_of(ids, log.reader)
+    if state.mark is None or sees_every_change(batch, log.reader):
+        return state
+    shown = log.shown_among(ids)
+    return _state_of([id for id in ids if id in shown], log.reader)
+
+
+def _state_of(ids: list[str], reader: Reader) -> UndoState:
     reversals = reversals_of(reader, ids)
-    if is_batch and reversals and not sees_every_change(entry, reader):
-        shown = log.shown_among(ids)
-        ids = [id for id in ids if id in shown]
     if (mark := mark_of(ids, reversals)) is None:
         return UndoState()
-    remaining = standing(ids, reversals)
-    latest = max((reversals[id] for id in ids if id in reversals), key=lambda each: each.number)
-    return UndoState(mark, len(ids) - len(remaining), remaining, latest.id)
+    left = standing(ids, reversals)
+    latest = max(reversals.values(), key=lambda each: each.number)
+    return UndoState(mark, len(ids) - len(left), len(left), left[:MOST_LISTED], latest.id)
 
 
 def with_marks(entries: list[Entry], reader: Reader) -> list[Entry]:

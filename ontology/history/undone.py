@@ -63,6 +63,14 @@ def mark_of(ids: Collection[str], reversals: dict[str, Reversal]) -> Undone | No
     return "redone" if len(left) == len(ids) else "partly undone"
 
 
+def undo_tally(reader: Reader) -> tuple[int, str | None]:
+    """Return how many undos there are, and the id of the latest. Any new undo changes that."""
+    latest = sa.select(actions.c.id).where(IS_UNDO).order_by(actions.c.number.desc()).limit(1)
+    query = sa.select(sa.func.count(), latest.correlate(None).scalar_subquery()).where(IS_UNDO)
+    count, id = reader.rows(query)[0]
+    return count, id
+
+
 def may_be_undone(reader: Reader, batch: str) -> bool:
     """Return False if it is quick to tell that no action of a batch has been undone."""
     if not reader.rows(_UNDOS.limit(1)):

@@ -7,14 +7,11 @@ from fastapi import APIRouter, Response
 from functions.present.approvers import describe_approvers
 from functions.present.review import Review
 from functions.serve.console.changes import AtPlace, Place, changes_at
-from functions.serve.console.entries import (
-    entry_named,
-    entry_page,
-    form_key,
-)
+from functions.serve.console.entries import entry_named, entry_page, form_key
 from functions.serve.console.entry_routes import storing_overviews
 from functions.serve.console.shown_files import keep_preview
 from functions.serve.console.templating import PAGE_SIZE, entry_url, see
+from functions.serve.console.typed_values import key_in
 from functions.serve.console.undo_notices import first_targets
 from functions.serve.console.visitor import Form, Visiting, field
 from functions.serve.routing import Segment, in_read_pool, in_run_pool
@@ -44,7 +41,7 @@ def history(
             user=user.strip() or None,
             action=action.strip() or None,
             type=caller.type_named(type).name if type else None,
-            key=key or None,
+            key=key_in(key, caller.type_named(type).key) if type and key else key or None,
             before=before,
             limit=PAGE_SIZE + 1,
             group_batches=True,
@@ -59,7 +56,8 @@ def history(
         filters={"user": user, "action": action, "type": type, "key": key},
         problem=problem,
     )
-    return storing_overviews(page, caller, (each for each in found if each.batch == each.id))
+    # Without an overview, a row needs all its changes if it is a batch, or if grants apply to it.
+    return storing_overviews(page, caller, (x for x in found if x.batch == x.id or caller.name))
 
 
 @router.get("/history/{id}/actions")

@@ -7,6 +7,7 @@ from typing import Any
 from fastapi import Response
 
 from functions.present.review import Review
+from functions.serve.console.typed_values import key_in
 from functions.serve.console.visitor import Visitor
 from ontology.history.deletions import deletion_of, how_it_ended
 from ontology.history.entries import Entry
@@ -42,7 +43,7 @@ def history_of(visitor: Visitor, type_schema: TypeSchema, key: Any) -> dict[str,
 def deleted_page(visitor: Visitor, type_name: str, given_key: str) -> Response | None:
     """Render the page of a deleted object. Return None unless the visitor sees its deletion."""
     type_schema = visitor.type_named(type_name)
-    key = type_schema.key.parse_text(given_key)
+    key = key_in(given_key, type_schema.key)
     if visitor.all_of(type_schema).get(key) is not None:
         return None
     if (deletion := deletion_of(visitor.project.log, (type_schema.name, key))) is None:

@@ -42,6 +42,14 @@ def values_in(typed: str, subject: Property) -> list[Any]:
         raise InvalidValue(f"{subject.name} holds {held}, so it cannot be “{typed}”.") from None
 
 
+def key_in(typed: str, key: Property) -> Any:
+    """Return the primary key that a text spells exactly."""
+    try:
+        return key.parse_text(typed)
+    except InvalidValue:
+        raise InvalidValue(f"No {key.owner} can have the key “{typed}”.") from None
+
+
 def period_in(typed: str, subject: Property) -> tuple[date, date]:
     """Return the first and last value of the year, month, day, minute or second that is typed."""
     try:

@@ -10,6 +10,7 @@ from ontology.history.stored_entries import stored_entries
 from ontology.history.undo import UNDO
 from ontology.history.undo_outlooks import Outlook, outlooks
 from ontology.history.undo_state import (
+    MOST_LISTED,
     Failure,
     UndoState,
     failed_undos,
@@ -18,8 +19,6 @@ from ontology.history.undo_state import (
     waiting_undo,
 )
 from ontology.plan import Target
-
-_MOST_LISTED = 200
 
 
 class NotUndone(NamedTuple):
@@ -34,11 +33,12 @@ def undo_notices(visitor: Visitor, entry: Entry) -> dict[str, Any]:
     log, is_batch = visitor.project.log, entry.batch == entry.id
     state = undo_state(log, entry) if entry.undone else UndoState()
     waiting = waiting_undo(log.reader, entry) if entry.status == "applied" else None
+    waiting = waiting if waiting and log.brief(waiting) else None
     return {
         "undone_count": state.undone_count,
         "latest": state.latest and _whole_of(log, state.latest, is_batch),
-        "waiting": waiting if waiting and log.brief(waiting) else None,
-        "is_offered": visitor.project.may_undo(entry),
+        "waiting": waiting,
+        "is_offered": not waiting and visitor.project.may_undo(entry),
         "remaining": _remaining(visitor, entry, state) if state.mark == "partly undone" else None,
         "skipped": _skipped(visitor, entry) if is_batch and entry.action == UNDO else None,
     }
@@ -54,7 +54,8 @@ def _remaining(visitor: Visitor, batch: Entry, state: UndoState) -> NotUndone:
     """Return the actions of a batch that still stand."""
     reader = visitor.project.log.reader
     attempt = last_attempt(reader, batch.id)
-    return _not_undone(visitor, state.remaining, failed_undos(reader, attempt) if attempt else {})
+    failures = failed_undos(reader, attempt) if attempt else {}
+    return NotUndone(_with_reasons(visitor, state.remaining, failures), state.remaining_count)
 
 
 def _skipped(visitor: Visitor, undo: Entry) -> NotUndone | None:
@@ -62,15 +63,16 @@ def _skipped(visitor: Visitor, undo: Entry) -> NotUndone | None:
     log = visitor.project.log
     failures = failed_undos(log.reader, undo.id)
     shown = log.shown_among(failures)
-    return _not_undone(visitor, [x for x in failures if x in shown], failures) if shown else None
+    ids = [id for id in failures if id in shown]
+    return NotUndone(_with_reasons(visitor, ids[:MOST_LISTED], failures), len(ids)) if ids else None
 
 
-def _not_undone(visitor: Visitor, ids: list[str], failures: dict[str, Failure]) -> NotUndone:
+def _with_reasons(visitor: Visitor, ids: list[str], failures: dict[str, Failure]) -> list[Outlook]:
+    """Return the outlook of each action, with why its undo has failed, or else would."""
     # A stored reason also names the later action, but is worded for its submitter's grants.
     reasons = {id: x.reason for id, x in failures.items() if visitor.name in (None, x.user)}
-    found = outlooks(ids[:_MOST_LISTED], visitor.project.log.reader)
-    listed = [replace(each, obstacle=reasons.get(each.id, each.obstacle)) for each in found]
-    return NotUndone(listed, len(ids))
+    found = outlooks(ids, visitor.project.log.reader)
+    return [replace(each, obstacle=reasons.get(each.id, each.obstacle)) for each in found]
 
 
 def _whole_of(log: Log, id: str, is_batch: bool) -> str | None:

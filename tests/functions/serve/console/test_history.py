@@ -6,6 +6,7 @@ from browsing import follow, press, text
 from firms import open_firm, words_of
 from helpers import command, sqlite_only, store_edits
 from ontology import OntologyError
+from ontology.history import entries
 
 STAFF = """
 [users]
@@ -13,6 +14,9 @@ jo = { roles = ["chief"] }
 al = { roles = ["auditor"] }
 sy = { roles = ["scribe"] }
 cy = { roles = ["clerk"] }
+
+[functions.add]
+sandbox = false
 
 [actions.retire]
 approvers = ["chief"]
@@ -63,14 +67,14 @@ def offers_undo(firm, id, user=None):
 
 
 def test_a_batch_is_undone_but_for_what_has_changed_which_is_named_before_and_after(firm, visit):
-    batch, changed = add_to_each(firm, range(10, 25)), range(11, 23)
+    batch, changed = add_to_each(firm, range(10, 19)), range(11, 17)
     edit(firm, *changed, count=50)
     labels = [f"Item {n}" for n in changed]
     page = visit("jo", "/history")
     assert page.locator(".entries li", has_text="a batch").count() == 1
     page.locator(f"a[href='/history/{batch}']").click()
     follow(page, "Undo")
-    assert "3 of 15 actions will be undone" in text(page)
+    assert "3 of 9 actions will be undone" in text(page)
     assert page.get_by_label("Cannot be undone").get_by_role("link").all_inner_texts() == labels
     press(page, "Undo")
     page.reload()
@@ -101,7 +105,10 @@ def test_each_undo_of_a_chain_turns_the_marks_of_all_before_it(firm):
 
 
 @sqlite_only
-def test_a_batch_counts_the_parts_that_were_undone_singly_and_can_be_undone_again(firm):
+def test_a_batch_counts_the_parts_that_were_undone_singly_and_can_be_undone_again(
+    firm, monkeypatch
+):
+    monkeypatch.setattr(entries, "MOST_WITHOUT_OVERVIEW", 0)  # A large one's state is remembered.
     project, batch = firm.project, add_to_each(firm, range(1, 5))
     [part] = project.history(type="Item", key=4, limit=1)
     project.undo(part.id)
@@ -164,6 +171,7 @@ def test_a_preview_says_whose_approval_an_undo_needs(firm):
     assert needs in words_of(firm.page(f"/history/{id}/undo", "cy"))
     firm.post(f"/history/{id}/undo", "cy")
     assert "An undo is waiting for approval" in words_of(firm.page(f"/history/{id}", "cy"))
+    assert not offers_undo(firm, id, "cy")
 
 
 def test_a_link_is_in_the_history_of_both_ends_for_those_who_see_both(firm):

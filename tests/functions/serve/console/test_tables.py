@@ -1,6 +1,8 @@
 """Searching, filtering and sorting a type's table."""
 
+import sqlite3
 import uuid
+from contextlib import closing
 from datetime import UTC, date, datetime
 from urllib.parse import urlencode
 
@@ -9,8 +11,12 @@ import sqlalchemy as sa
 
 from browsing import follow, press, text
 from firms import open_firm, words_of
+from functions.serve.console.searching import has_words
+from functions.serve.console.tables import MOST_SORTED_UNASKED
 from helpers import sqlite_only, store_edits
+from ontology.notices import collecting_notices
 from ontology.query.folding import folded
+from ontology.store.search import parts
 
 COVER = "0a1b2c3d-1111-4222-8333-444455556666"
 TITLES = ["Acme Holdings Ltd", "Rahmenvertrag", "Müller", "株式会社山田商事", "Straße 100%"]
@@ -22,15 +28,18 @@ DETAILS = {
     4: {"format": "hardback", "tags": ["Über", "EU"], "prices": ["3.10"], "copies": 1500},
     5: {"tags": [], "size": {"pages": 3}},
 }
+SCAN = "Jörg und das Zuliefergeschäft mit 株式会社佐藤商事"
 EVERY = set(range(1, 11))
 TOPICS = [
     f"{word} {n}" for n in range(15) for word in ("bolt", "Zeta", "Bolt", "Émile", "яд", "Яма")
 ]
 
 
-def stock(_client, edits):
+def stock(client, edits):
+    scan = client.ontology.media.upload_media(SCAN.encode(), "Angebot_Köln.txt")
+    details = DETAILS | {10: {"scan": scan}}
     for number, title in enumerate(TITLES, 1):
-        edits.objects.Book.create(number, title=title, **DETAILS.get(number, {}))
+        edits.objects.Book.create(number, title=title, **details.get(number, {}))
     for name in TOPICS:
         edits.objects.Topic.create(name)
     edits.objects.Cover.create(uuid.UUID(COVER))
@@ -69,13 +78,34 @@ def test_a_search_finds_parts_of_words_and_numbers_in_any_order_case_and_accent(
         "müller 2026-03": {3},
         "smith-jones": {10},
         "12.5": {2},
+        "1,500": {4},
+        "2026-03-04": {1},
+        "2026-03-04 23:30:15.250000 UTC": {1},
+        "13 March 2026": {3},
+        "03/04/2026": set(),
+        "12345678901234567890.10": set(),
         "%": {5},
         "_": {7},
         "m_ller": set(),
         "acme holdings ltd acme holdings": {1},
     }
     assert {words: books(firm, search=words) for words in searches} == searches
-    assert keys_in(firm.page("/objects/Cover?search=2C3D-1111")) == [COVER]
+    for part in ("2C3D-1111", "2c3d1111"):
+        assert keys_in(firm.page(f"/objects/Cover?search={part}")) == [COVER]
+
+
+def test_a_search_finds_parts_of_words_in_files_or_says_that_there_are_too_many(firm, monkeypatch):
+    searches = ["liefer", "GESCHAFT", "佐藤", "koln", "smith geschaft", "jorg und 佐藤 fer haft"]
+    assert [books(firm, search=each) for each in searches] == [{10}] * len(searches)
+    assert firm.page("/objects/Book?search=jorg").xpath(".//mark/text()") == ["Jörg"]
+
+    monkeypatch.setattr(parts, "MOST_FILES", 0)
+    objects = firm.project.client.ontology.objects.Book
+    with collecting_notices() as notices:
+        found = [objects.where(has_words([objects._type.media[0]], x)) for x in ("jorg", "jör")]
+        assert [len(each.take(9)) for each in found] == [0, 1]
+    [notice] = notices
+    assert "for parts of words, as there are too many" in notice
 
 
 def test_the_database_folds_text_as_python_does(firm):
@@ -116,6 +146,7 @@ def test_a_filter_means_what_a_person_means(firm):
         ("size", "is not empty", ""): {5},
         ("", "is", "eu"): {4},
         ("", "is", "yes"): {1},
+        ("", "is", "n"): set(),
         ("", "is", "2026-03-05"): {2},
         ("", "is not", "rahmenvertrag"): EVERY - {2},
         ("", "has the words", "ltd acme"): {1},
@@ -147,7 +178,7 @@ def test_a_filter_that_cannot_be_read_says_why_in_plain_words(firm):
         assert problem in response.text
 
 
-@pytest.mark.parametrize("sort", ["id", "-id"])
+@pytest.mark.parametrize("sort", ["", "-id"])
 def test_text_sorts_as_in_a_dictionary_across_pages(firm, sort):
     first = firm.page(f"/objects/Topic?sort={sort}")
     second = firm.page(first.find(".//a[@rel='next']").get("href"))
@@ -156,9 +187,27 @@ def test_text_sorts_as_in_a_dictionary_across_pages(firm, sort):
 
 
 @sqlite_only
-def test_a_table_of_one_page_is_in_dictionary_order_unasked(firm):
-    found = keys_in(firm.page("/objects/Topic?search=14"))
-    assert found == ["Bolt 14", "bolt 14", "Émile 14", "Zeta 14", "яд 14", "Яма 14"]
+def test_a_long_table_says_that_it_is_in_exact_order_until_it_is_narrowed(firm):
+    topics = [(f"zz{n}",) for n in range(MOST_SORTED_UNASKED)]
+    with closing(sqlite3.connect(firm.project.folder / "ontofn.db")) as database:
+        with database:
+            database.executemany("INSERT INTO topic (id) VALUES (?)", topics)
+        whole, narrowed = firm.page("/objects/Topic"), firm.page("/objects/Topic?search=e+14")
+        with database:
+            database.executemany("DELETE FROM topic WHERE id = ?", topics)
+    assert keys_in(whole)[:45] == sorted(TOPICS)[:45]
+    assert "with capitals first" in words_of(whole)
+    assert keys_in(narrowed) == ["Émile 14", "Zeta 14"]
+    assert "with capitals first" not in words_of(narrowed)
+
+
+@sqlite_only
+def test_a_page_says_how_it_read_what_could_mean_something_else(firm):
+    assert "starts the decimals" in words_of(firm.page("/objects/Book?property=weight&value=1.000"))
+    assert "decimals" not in words_of(firm.page("/objects/Book?property=copies&value=1.000"))
+    assert "does not look in" in words_of(firm.page("/objects/Book?search=pages"))
+    for address in ("/objects/Book/abc", "/history?type=Book&key=abc"):
+        assert "No Book can have the key “abc”" in firm.http().get(address).text
 
 
 @sqlite_only
@@ -173,3 +222,19 @@ def test_a_person_searches_filters_and_sorts_in_the_browser(visit):
     press(page, "Filter")
     assert page.locator("tbody th").all_inner_texts() == ["3"]
     assert "times are in UTC" in text(page)
+
+
+@sqlite_only
+def test_a_time_that_is_copied_from_the_history_finds_its_object_in_any_zone(firm, visit):
+    [action] = firm.project.history()
+    store_edits(firm.project, lambda _, edits: edits.objects.Book.create(11, added=action.at))
+    page = visit(None, "/objects")
+    zone = {"timezoneId": "America/St_Johns"}
+    page.context.new_cdp_session(page).send("Emulation.setTimezoneOverride", zone)
+    page.goto(f"{firm.url}/history/{action.id}")
+    shown = page.locator(".heading time").inner_text()
+    assert "GMT-" in shown
+    assert books(firm, property="added", value=shown) == {11}
+    store_edits(
+        firm.project, lambda c, edits: edits.objects.Book.delete(c.ontology.objects.Book.get(11))
+    )
