@@ -72,12 +72,10 @@ def verdict(differences: Sequence[Difference]) -> str:
         for (kind, noun), count in counts.items()
         if kind in _COUNTED_AS
     ]
-    sentence = "It makes the same changes on the newer data."
-    if parts:
-        sentence = f"It differs: {', '.join(parts)}."
+    sentences = [f"It differs: {', '.join(parts)}."] if parts else []
     if overwritten := counts["overwrites", "object"]:
-        return f"{sentence} In {counted(overwritten, 'object')} it replaces newer values."
-    return sentence
+        sentences.append(f"In {counted(overwritten, 'object')} it replaces newer values.")
+    return " ".join(sentences) or "It makes the same changes on the newer data."
 
 
 def in_order(differences: Sequence[Difference]) -> list[Difference]:

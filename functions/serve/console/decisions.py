@@ -93,8 +93,9 @@ def reject(caller: Visiting, id: Segment, form: Form) -> Response:
 @router.get("/proposals/{id}/ticks/{tick}")
 @in_read_pool
 def members(caller: Visiting, id: Segment, tick: Segment) -> Response:
-    """List the ticks of a group's members, so that the page's script can count and untick them."""
-    changes = ticks.checked_changes(entry_named(caller, id), [tick])
+    """List the ticks of a group's members, or of "all", for the page's script to keep count."""
+    entry = entry_named(caller, id)
+    changes = entry.changes if tick == "all" else ticks.checked_changes(entry, [tick])
     return JSONResponse([ticks.tick_of(each) for each in changes])
 
 

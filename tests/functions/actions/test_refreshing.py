@@ -366,7 +366,7 @@ class TestOnOneDatabase:
         old = apply(bea, "edits.objects.Item.edit('a').price = 5").id
         change(owner, "a", price=11)
         said = command("-C", owner.folder, "refresh", old).stdout
-        assert "same changes on the newer data. In 1 object it replaces newer values." in said
+        assert f"stale {old}. In 1 object it replaces newer values." in said
         again = json.loads(command("-C", owner.folder, "refresh", old, "--json").stdout)
         assert again["replaces"] == old
         assert [each["kind"] for each in again["differences"]] == ["overwrites"]

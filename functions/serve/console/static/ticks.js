@@ -4,17 +4,27 @@
 const form = document.querySelector("#decision");
 if (form?.elements.reason) followTicks(form);
 
+// A draft ends when its ticks have been left out. A refreshed proposal starts with the stale one's.
+function draftOf({ id, leftOut, replaces }) {
+  const [own, earlier] = [id, replaces].map((each) => JSON.parse(sessionStorage.getItem(`draft:${each}`)));
+  if (own) return own.leftOut === leftOut ? own : {};
+  return earlier ? { ...earlier, ticked: [...earlier.ticked, ...earlier.unmatched], unmatched: [] } : {};
+}
+
 function followTicks(form) {
-  const { address, draft: draftKey, total, following } = form.dataset;
-  const draft = JSON.parse(sessionStorage.getItem(draftKey) ?? "{}");
+  const { id, leftOut, total, following } = form.dataset;
+  const draft = draftOf(form.dataset);
   // The page that asks "Approve the rest?" lists every tick, so it overrules the draft.
   const ticked = new Set(following === undefined ? draft.ticked : []);
   // A group's tick stands in `ticked` only until the server has listed its members.
   const members = draft.members ?? {};
   const sizes = draft.sizes ?? {};
+  // The ticks of objects that a refresh has dropped, or has moved to another batch.
+  let unmatched = draft.unmatched ?? [];
   const approve = document.querySelector("#approve");
   const plainLabel = approve?.textContent;
   const counter = document.querySelector("#tick-count");
+  const lost = document.querySelector("#unmatched-ticks");
   const clear = document.querySelector("#clear-ticks");
   const boxes = [...document.querySelectorAll("input[name=wrong]")];
   const number = (value) => value.toLocaleString("en");
@@ -26,10 +36,24 @@ function followTicks(form) {
     for (const tick of members[box.value] ?? [box.value]) box.checked ? ticked.add(tick) : ticked.delete(tick);
   }
 
+  async function membersOf(group) {
+    const response = await fetch(`/proposals/${id}/ticks/${group}`).catch(() => null);
+    return response?.ok && (await response.json().catch(() => null));
+  }
+
+  async function dropUnmatched() {
+    const all = await membersOf("all");
+    if (!all) return;
+    const known = new Set(all);
+    for (const tick of ticked) {
+      if (!known.has(tick) && !(tick in sizes) && ticked.delete(tick)) unmatched.push(tick);
+    }
+    show();
+  }
+
   async function expand(group) {
-    const response = await fetch(`${address}/ticks/${group}`).catch(() => null);
+    const listed = await membersOf(group);
     // If there is no list, the group's own tick is sent, and the server expands or refuses it.
-    const listed = response?.ok && (await response.json().catch(() => null));
     if (!listed) return;
     members[group] = listed;
     if (ticked.delete(group)) for (const tick of listed) ticked.add(tick);
@@ -38,14 +62,16 @@ function followTicks(form) {
 
   function show() {
     const reason = form.elements.reason.value;
-    sessionStorage.setItem(draftKey, JSON.stringify({ ticked: [...ticked], members, sizes, reason }));
+    const kept = { leftOut, ticked: [...ticked], unmatched, members, sizes, reason };
+    sessionStorage.setItem(`draft:${id}`, JSON.stringify(kept));
     for (const box of boxes) {
       const own = members[box.value] ?? [box.value];
       box.checked = own.every((tick) => ticked.has(tick));
       box.indeterminate = !box.checked && own.some((tick) => ticked.has(tick));
     }
     if (counter) counter.textContent = ticked.size ? `${number(count())} ticked as wrong` : "";
-    if (clear) clear.hidden = !ticked.size;
+    if (lost) lost.hidden = !unmatched.length;
+    if (clear) clear.hidden = !ticked.size && !unmatched.length;
     if (approve) showButton();
   }
 
@@ -64,6 +90,7 @@ function followTicks(form) {
   form.elements.reason.value = draft.reason || form.elements.reason.value;
   show();
   [...ticked].filter((tick) => tick in sizes).forEach(expand);
+  if (ticked.size && "refreshed" in form.dataset) dropUnmatched();
 
   document.addEventListener("input", ({ target }) => {
     if (target.form !== form) return;
@@ -73,6 +100,7 @@ function followTicks(form) {
   });
   clear?.addEventListener("click", () => {
     ticked.clear();
+    unmatched = [];
     show();
   });
   form.addEventListener("formdata", ({ formData }) => {

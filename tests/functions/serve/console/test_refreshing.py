@@ -1,6 +1,8 @@
 """The notice of a stale proposal, and the button that refreshes it."""
 
-from browsing import follow, press, text
+from playwright.sync_api import expect
+
+from browsing import press, text
 from firms import words_of
 from helpers import store_edits
 from serving import OWN
@@ -36,6 +38,9 @@ def test_a_reviewer_refreshes_a_stale_proposal_from_any_tab_and_approves_the_new
         assert not any(each.startswith("Approve") for each in buttons(main))
 
     page = visit("max", f"/proposals/{old}?page=1")
+    for key in ("c-02", "c-03"):
+        page.get_by_title(f"Contract {key}").check()
+    page.get_by_label("Reason").fill("Not these.")
     press(page, "Refresh")
 
     assert old not in page.url
@@ -44,12 +49,17 @@ def test_a_reviewer_refreshes_a_stale_proposal_from_any_tab_and_approves_the_new
     assert "Contract c-02 is no longer edited." in text(page)
     assert "margin: 8000 → 8001 (it was 7001 → 7002)" in text(page)
     assert firm.contracts.get("c-01").margin == 8000
-    follow(page, "an earlier proposal")
-    assert "This proposal was refreshed" in text(page)
-    assert "Rejected" not in text(page)
-    follow(page, "Open the new proposal")
-    press(page, "Approve")
-    assert firm.contracts.get("c-01").margin == 8001
+    expect(page.get_by_text("match nothing here")).to_be_visible()
+    page.get_by_label("How it differs").get_by_title("Contract c-01").check()
+    press(page, "Approve 17, leave out 2")
+    new = firm.project.entry(firm.project.entry(old).replaced_by)
+    assert [each.key for each in new.left_out] == ["c-01", "c-03"]
+    assert new.reason == "Not these."
+    assert firm.page(page.url, "max").xpath(f".//a[@href='/proposals/{old}']")
+    withdrawn = firm.page(f"/proposals/{old}", "max")
+    assert "This proposal was refreshed" in words_of(withdrawn)
+    assert "Rejected" not in words_of(withdrawn)
+    assert withdrawn.xpath(f".//a[@href='/proposals/{new.id}']")
 
 
 def test_a_proposal_whose_reads_have_changed_is_stale_in_the_inbox_and_for_its_submitter(firm):

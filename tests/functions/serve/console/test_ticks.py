@@ -31,13 +31,13 @@ def box(page, key):
     return page.get_by_title(f"Contract {key}")
 
 
-def approve_all_but_twenty(firm, page):
+def test_ticks_outlast_paging_and_the_rest_is_approved(firm, visit):
     id = firm.propose("""
         for c in objects.Contract:
             edits.objects.Contract.edit(c).region = "CH" if c.id < "c-20" else c.region
             edits.objects.Contract.edit(c).margin = c.margin + 1
     """)
-    page.goto(f"{firm.url}/proposals/{id}")
+    page = visit("max", f"/proposals/{id}")
     group = page.get_by_title("20 objects")
     group.check()
     expect(page.get_by_role("status")).to_have_text("20 ticked as wrong")
@@ -57,15 +57,15 @@ def approve_all_but_twenty(firm, page):
     assert [firm.contracts.get(key).region for key in ("c-00", "c-01")] == ["EU", "CH"]
 
 
-def test_ticks_outlast_paging_and_the_rest_is_approved(firm, visit):
-    approve_all_but_twenty(firm, visit("max"))
-
-
 def test_the_rest_is_approved_on_postgresql(tmp_path, new_postgres_database, new_page):
     with open_firm(tmp_path, SHOP_STAFF, database=new_postgres_database()) as firm:
         firm.stock()
-        sign_in(page := new_page(firm.url), firm.server.token("max"))
-        approve_all_but_twenty(firm, page)
+        id = firm.propose(RAISE.format('>= "c-57"'))
+        sign_in(page := new_page(f"{firm.url}/proposals/{id}"), firm.server.token("max"))
+        box(page, "c-58").check()
+        press(page, "Approve 2, leave out 1")
+        assert "1 left out, and not applied" in text(page)
+        assert [firm.contracts.get(key).margin for key in ("c-57", "c-58")] == [7058, 7058]
 
 
 def test_without_javascript_ticks_are_kept_and_a_page_asks_first(firm, browser):

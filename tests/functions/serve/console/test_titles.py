@@ -87,6 +87,10 @@ def test_the_next_user_sees_no_draft(firm, visit, ending):
         press(page, "Sign out")
     else:
         page.context.clear_cookies()
+        page.reload()
+        sign_in(page, firm.server.token("max"))  # Its own author gets the draft back.
+        expect(page.get_by_label("Reason")).to_have_value("Between us")
+        page.context.clear_cookies()
         follow(page, "History")
     sign_in(page, firm.server.token(None))
     expect(other_tab.get_by_label("Reason")).to_have_count(0)
@@ -94,12 +98,3 @@ def test_the_next_user_sees_no_draft(firm, visit, ending):
     page.wait_for_url(address)
     expect(page.get_by_label("Reason")).to_have_value("")
     expect(page.locator(".tick input")).not_to_be_checked()
-
-
-def test_a_draft_outlasts_a_session_that_its_author_renews(firm, visit):
-    page = visit("max", f"/proposals/{firm.propose(MOVE)}")
-    page.get_by_label("Reason").fill("Half a thought")
-    page.context.clear_cookies()
-    page.reload()
-    sign_in(page, firm.server.token("max"))
-    expect(page.get_by_label("Reason")).to_have_value("Half a thought")
