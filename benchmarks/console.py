@@ -2,7 +2,7 @@
 
 import re
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import httpx
 
@@ -75,7 +75,8 @@ def _timed_pages(kind, projects, pages, listing, rounds):
     for user in (None, "role", "where"):
         with ExitStack() as stack:
             servers = [stack.enter_context(served(x.folder, program=ONTOFN)) for x in projects]
-            clients = [stack.enter_context(x.http(user)) for x in map(Firm, projects, servers)]
+            firms = map(Firm, projects, servers)
+            clients = [stack.enter_context(closing(x.http(user))) for x in firms]
             name = f"{kind}, {user or 'owner'}"
             yield f"{name}, first", *map(_milliseconds, clients, pages)
             for label, paths in (("again", pages), ("list", [listing] * len(pages))):
