@@ -21,6 +21,14 @@ def firm(tmp_path_factory):
         yield firm
 
 
+@pytest.fixture(scope="package")
+def firm_for_files(tmp_path_factory):
+    """One such shop for all the tests of what is shown of files. Each uses its own contracts."""
+    with open_firm(tmp_path_factory.mktemp("files")) as firm:
+        firm.stock()
+        yield firm
+
+
 @pytest.fixture
 def new_page(browser):
     """A script's error, or anything that the security policy blocks, fails the test."""

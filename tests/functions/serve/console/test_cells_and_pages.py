@@ -30,15 +30,20 @@ def scrolls_sideways(page):
 
 
 @pytest.fixture(scope="module")
+def firm(firm_for_files):
+    return firm_for_files
+
+
+@pytest.fixture(scope="module")
 def terms(firm):
     before, after = pdf("Fees", "Pay in 30 days"), pdf("Cover", "Fees", "Pay in 90 days")
-    return replaced(firm, "c-01", before, after, "terms.pdf")
+    return replaced(firm, "c-31", before, after, "terms.pdf")
 
 
 def test_a_proposed_workbook_shows_its_cells_in_a_grid_and_their_effect(firm, visit):
-    firm.attach("c-03", model(), "model.xlsx")
+    firm.attach("c-33", model(), "model.xlsx")
     id = firm.propose(f"""
-        contract = edits.objects.Contract.edit("c-03")
+        contract = edits.objects.Contract.edit("c-33")
         contract.file = documents.set_cells(contract.file, {{"Rate": 0, "S!C3": {MARKUP!r}}})
     """)
     page = visit("max", f"/proposals/{id}")
@@ -50,6 +55,7 @@ def test_a_proposed_workbook_shows_its_cells_in_a_grid_and_their_effect(firm, vi
     expect(remark).to_contain_text(MARKUP)
     expect(page.locator(".results")).to_contain_text("2,648,000 (+55.9%)", use_inner_text=True)
     expect(page.locator(".as-list table")).to_be_hidden()
+    expect(page.locator(".drawn")).not_to_have_attribute("open", "")
     assert not scrolls_sideways(page)
     page.get_by_text("The changes as a list").click()
     expect(page.locator(".as-list")).to_contain_text("Rate (S!B3)")
@@ -57,7 +63,7 @@ def test_a_proposed_workbook_shows_its_cells_in_a_grid_and_their_effect(firm, vi
 
 def test_a_new_files_grid_comes_in_pages_which_are_bound_by_grants(firm):
     rows = "".join(f"part {number},4\n" for number in range(1, 111))
-    id = firm.attach("c-05", rows.encode(), "prices.csv")
+    id = firm.attach("c-35", rows.encode(), "prices.csv")
     [link] = firm.page(f"/history/{id}").xpath(".//@data-cells")
     for number, first in (3, "101 part 101 4"), (2, "51 part 51 4"):
         page = firm.page(f"{link}&page={number}", "lee")
@@ -68,9 +74,9 @@ def test_a_new_files_grid_comes_in_pages_which_are_bound_by_grants(firm):
 def test_an_undo_shows_the_cells_of_a_file_that_only_its_preview_holds(firm):
     rows = "item,price\ntea,{}\nmilk,2\nrice,3\noil,{}\n"
     address = replaced(
-        firm, "c-07", rows.format(4, 7).encode(), rows.format(5, 7).encode(), "a.csv"
+        firm, "c-37", rows.format(4, 7).encode(), rows.format(5, 7).encode(), "a.csv"
     )
-    firm.attach("c-07", rows.format(5, 8).encode(), "a.csv")
+    firm.attach("c-37", rows.format(5, 8).encode(), "a.csv")
     [link] = firm.page(f"{address}/undo").xpath(".//@data-cells")
     assert [
         words_of(each) for each in firm.page(link).xpath(".//td[contains(@class, 'edited')]")
@@ -89,7 +95,7 @@ def deck(*titles):
 def test_slides_are_paired_by_the_diff_and_what_differs_is_outlined(firm, visit):
     before = deck("Hidden aims", "Risks", "Plan for 2027")
     after = documents.replace(documents.add_slide(before, "Blank", to=2), {"2027": "2028"}).data
-    page = visit(None, replaced(firm, "c-13", before, after, "plan.pptx"))
+    page = visit(None, replaced(firm, "c-43", before, after, "plan.pptx"))
     page.locator(".drawn").scroll_into_view_if_needed()
     shown = page.locator(".page-pair:visible")
     expect(shown.locator("h3")).to_have_text(["Slide 2 New", "Slide 4 Changed"])
@@ -129,7 +135,7 @@ def test_a_page_is_enlarged_on_a_phone_without_javascript(firm, browser, terms):
 
 
 def test_pages_that_cannot_be_compared_say_so_and_the_new_ones_are_shown(firm):
-    address = replaced(firm, "c-15", pdf("Fees", password="secret"), pdf("Fees"), "terms.pdf")
+    address = replaced(firm, "c-45", pdf("Fees", password="secret"), pdf("Fees"), "terms.pdf")
     pages = followed(firm, address, "Draw the pages")
     assert "could not be compared" in words_of(pages)
     assert "is encrypted" in words_of(pages)

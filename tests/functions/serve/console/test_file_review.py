@@ -3,16 +3,15 @@
 from io import BytesIO
 
 import docx
-import httpx
 import pytest
 from lxml import html
 from PIL import Image
 
-from functions import Project, documents
-from helpers import SHOP_STAFF, apply, copy_project, store_edits
+from firms import words_of
+from functions import documents
+from helpers import apply, store_edits
 from models import model
 from office_files import rewritten, saved
-from serving import served
 
 HIDE_THREE = """
 for number in range(24):
@@ -41,18 +40,9 @@ def picture(size):
 class Console:
     """The shop project, and a browser's view of its console."""
 
-    def __init__(self, project, server):
-        self.project, self.server = project, server
-        self.http = self.signed_in(None)
-
-    def signed_in(self, user):
-        http = httpx.Client(base_url=self.server.url, timeout=120, trust_env=False)
-        form = html.fromstring(http.get("/sign-in").text).forms[0]
-        http.post("/sign-in", data={**form.fields, "token": self.server.token(user)})
-        return http
-
-    def page(self, address):
-        return html.fromstring(self.http.get(address).raise_for_status().text).find(".//main")
+    def __init__(self, firm):
+        self.project, self.signed_in, self.page = firm.project, firm.http, firm.page
+        self.http = firm.http(None)
 
     def follow(self, page, words):
         return self.page(page.xpath(".//a[contains(., $words)]/@href", words=words)[0])
@@ -66,21 +56,15 @@ class Console:
 
 
 @pytest.fixture(scope="module")
-def console(tmp_path_factory):
+def console(firm_for_files):
     def stock(client, edits):
         file = client.ontology.media.upload_media(terms(), "terms.docx")
         edits.objects.Contract.create("spare", region="US")
         for number in range(24):
-            edits.objects.Contract.create(f"c-{number:02}", region="EU", file=file)
+            edits.objects.Contract.edit(f"c-{number:02}").file = file
 
-    folder = copy_project("shop", tmp_path_factory.mktemp("files"), SHOP_STAFF)
-    with Project.open(folder) as project, served(folder) as server:
-        store_edits(project, stock)
-        yield Console(project, server)
-
-
-def words_of(element):
-    return " ".join(element.text_content().split())
+    store_edits(firm_for_files.project, stock)
+    return Console(firm_for_files)
 
 
 def passages(page):
