@@ -83,4 +83,4 @@ def _page(
 
 def _first(changes: list[Difference]) -> list[Passage]:
     """Return as many of the changes as a plan would hold."""
-    return [*page_of(changes, Page())[0], *notable_after(changes, Page())]
+    return [*page_of(changes, Page())[0], *notable_after(changes, Page(), kept=())]
