@@ -7,6 +7,7 @@ from functions.present.stored_review import review_as_json
 from ontology.history.entries import MOST_WITHOUT_OVERVIEW, deserves_overview
 from ontology.history.log import Log
 from ontology.history.overview_parts import overview_record
+from ontology.history.refreshes import with_predecessor
 from ontology.plan import BatchReceipt, Receipt
 from ontology.store.db.tables import overviews
 from ontology.store.records.batches import find_batch
@@ -54,7 +55,8 @@ def _prepare(store: Store, id: str) -> None:
         plans = (each.plan for each in parts if each.head.status == "proposed")
         if entry.file_count and any(each.has_outdated_diffs for each in plans):
             return  # Its page compares the files anew.
-        review = review_as_json(Review(entry.changes, entry.diffs))
+        differences = with_predecessor(entry, snapshot).differences
+        review = review_as_json(Review(entry.changes, entry.diffs, differences))
         record = overview_record(snapshot, entry, parts, review)
         seen = unfinished(snapshot, id)
     store_overview(store.database, id, record, seen)

@@ -49,13 +49,14 @@ class Group:
         return bool(self.reasons)
 
 
-def groups_of(cards: Sequence[Card]) -> list[Group]:
+def groups_of(cards: Sequence[Card], unseen: Mapping[int, Reason]) -> list[Group]:
     """Return the groups: first the odd ones, then those whose files give concern, then the rest.
 
     Within each of those, groups whose values vary come before alike ones, and small before large.
+    `unseen` has the changes that a refresh has made different, which are odd too.
     """
     cohorts = _split(cards, lambda card: (card.kind, card.change.type))
-    groups = [group for cohort in cohorts for group in _cohort_groups(cohort, len(cards))]
+    groups = [group for each in cohorts for group in _cohort_groups(each, len(cards), unseen)]
     return sorted(groups, key=_rank)
 
 
@@ -65,13 +66,15 @@ def _rank(group: Group) -> tuple[int, ...]:
     return not group.stands_out, -concerns, is_alike, len(group.cards), group.cards[0].position
 
 
-def _cohort_groups(cards: list[Card], total: int) -> Iterator[Group]:
+def _cohort_groups(cards: list[Card], total: int, unseen: Mapping[int, Reason]) -> Iterator[Group]:
     """Group changes of one kind and type, out of a review's `total`."""
     findings = examine(cards)
     reasons = defaultdict(list)
     found = sorted(findings.reasons.items(), key=lambda each: each[1].fault in faults.EVERYDAY)
     for (position, _, _), reason in found:
         reasons[position].append(reason)
+    for position in unseen.keys() & {card.position for card in cards}:
+        reasons[position].append(unseen[position])
     most = most_rare(total) if cards[0].kind == "delete" else HANDFUL
     if total > MOST_UNGROUPED and len(cards) <= most:
         for card in cards:

@@ -44,6 +44,7 @@ def failures_as_json(failures: Mapping[Any, str]) -> list[Json]:
 
 def _groups(subject: Plan | Receipt | Entry) -> list[Json]:
     """Return the review's groups, in its order. Each names its changes by their indexes."""
+    differences = None if isinstance(subject, Plan) else subject.differences
     return [
         {
             "likeness": group.likeness,
@@ -52,5 +53,5 @@ def _groups(subject: Plan | Receipt | Entry) -> list[Json]:
             "changes": [card.position for card in group.cards],
             "reasons": [[each.words for each in why] for why in group.reasons.values()],
         }
-        for group in Review(subject.changes, subject.diffs).groups
+        for group in Review(subject.changes, subject.diffs, differences).groups
     ]

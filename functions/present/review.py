@@ -12,13 +12,14 @@ from functions.present.cards import Card
 from functions.present.digests import digest_of
 from functions.present.grouping import MOST_UNGROUPED, Group, groups_of
 from functions.present.outliers.rarity import FEWEST_COMPARED, HANDFUL
+from functions.present.outliers.refreshed import unseen_among
 from functions.present.outliers.series import Reason
 from functions.present.overview import Example, GroupOverview, Overview
 from functions.present.spreads import spreads_of
 from ontology.file_diffs import diffs_by_change
 from ontology.history.entries import Entry
 from ontology.media import Media
-from ontology.plan import Change, FileDiff, Target
+from ontology.plan import Change, Difference, FileDiff, Target
 
 _MOST_GROUPS_SHOWN = 40
 _MOST_ODD_SHOWN = 60
@@ -27,10 +28,17 @@ _MOST_ODD_SHOWN = 60
 class Review:
     """The changes of a plan, a receipt or an entry, ready to be shown.
 
-    Without `diffs`, nothing is said of what is inside the files.
+    Without `diffs`, nothing is said of what is inside the files. `differences` are those of a
+    refreshed proposal from the stale one.
     """
 
-    def __init__(self, changes: Sequence[Change], diffs: Sequence[FileDiff] | None = None) -> None:
+    def __init__(
+        self,
+        changes: Sequence[Change],
+        diffs: Sequence[FileDiff] | None = None,
+        differences: Sequence[Difference] | None = None,
+    ) -> None:
+        self._differences = differences or ()
         paired = zip(changes, diffs_by_change(changes, diffs or ()), strict=True)
         self.cards = [
             Card(position, change, None if diffs is None else own_diffs)
@@ -40,7 +48,7 @@ class Review:
     @classmethod
     def of_entry(cls, entry: Entry, diffs: Sequence[FileDiff] | None) -> Self:
         """Return the review of an entry's changes, with one card for each file that it renamed."""
-        review = cls(entry.changes, diffs)
+        review = cls(entry.changes, diffs, entry.differences)
         if folder := entry.live_folder:
             old_targets = {(folder, new): (folder, old) for old, new in entry.renamed.items()}
             review.cards = list(_with_renames(review.cards, old_targets))
@@ -54,7 +62,7 @@ class Review:
     @cached_property
     def groups(self) -> list[Group]:
         """The groups, with the odd ones first."""
-        return groups_of(self.cards)
+        return groups_of(self.cards, unseen_among(self.cards, self._differences))
 
     @cached_property
     def reasons(self) -> dict[int, list[Reason]]:

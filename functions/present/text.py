@@ -137,7 +137,9 @@ def parameters_to_show(entry: Entry) -> dict[str, object]:
 def _review_of(subject: Plan | Receipt | Entry, diffs: Sequence[FileDiff] | None) -> Review:
     if isinstance(subject, Entry):
         return Review.of_entry(subject, diffs)
-    return Review(subject.changes, diffs)
+    return Review(
+        subject.changes, diffs, None if isinstance(subject, Plan) else subject.differences
+    )
 
 
 def _without_notes(diff: FileDiff, warnings: Sequence[str]) -> FileDiff:

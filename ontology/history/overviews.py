@@ -13,6 +13,7 @@ from ontology.history.diffs import is_held
 from ontology.history.entries import Entry, LaterChange, without_details
 from ontology.history.footprints import changed_after
 from ontology.history.overview_parts import MOST_SOURCES, Facts, Objects, Rest, stored_facts
+from ontology.history.refreshes import with_predecessor
 from ontology.history.staleness import changed_writes
 from ontology.history.stored_entries import stored_head
 from ontology.history.viewer import Viewer
@@ -73,6 +74,8 @@ class StoredOverview:
     def completed(self, entry: Entry) -> Entry:
         """Return the entry with all its changes, warnings and output, but still with no diffs."""
         rest = self._rest
+        if entry.differences is None:
+            entry = with_predecessor(entry, self.viewer.reader)
         entry = replace(entry, changes=[change_from(*x, self.viewer.reader) for x in rest.changes])
         if entry.parameters is None:
             return entry

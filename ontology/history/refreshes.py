@@ -33,7 +33,7 @@ def with_predecessor(entry: Entry, reader: Reader, *, is_quick: bool = False) ->
 
     With `is_quick`, differences that would take long to load are None.
     """
-    if not entry.approvers or entry.parameters is None or reader.lacks(refreshes):
+    if not entry.approvers or reader.lacks(refreshes):
         return entry
     is_batch = entry.batch == entry.id
     c = refreshes.c

@@ -9,6 +9,8 @@ MISFIT = "values that do not fit together"
 CUT_TEXT = "a text that looks cut off"
 OTHER_SIZE = "a file of another size"
 RARE_KIND = "a rare kind of change"
+OVERWRITES = "overwrites a newer value"
+NOT_AS_BEFORE = "not as in the earlier proposal"
 
 MISSING_VALUE = "a missing value"
 RARE_VALUE = "a rare value"

@@ -43,7 +43,7 @@ def review_of(entry: Entry) -> Review:
     if not review.is_large:
         return review
     # The key covers all that the visitor is shown, so no one gets a review of what they cannot see.
-    shown = entry.id, entry.changes, entry.diffs, [*entry.renamed.items()]
+    shown = entry.id, entry.changes, entry.diffs, entry.differences, [*entry.renamed.items()]
     key = hashlib.sha256(to_wire(shown)).digest()
     if known := _reviews.get(key):
         return known

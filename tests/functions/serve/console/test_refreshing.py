@@ -49,6 +49,7 @@ def test_a_reviewer_refreshes_a_stale_proposal_from_any_tab_and_approves_the_new
     assert "Contract c-02 is no longer edited." in text(page)
     assert "margin: 8000 → 8001 (it was 7001 → 7002)" in text(page)
     assert firm.contracts.get("c-01").margin == 8000
+    assert "margin: not as in the earlier proposal" in text(page)
     expect(page.get_by_text("match nothing here")).to_be_visible()
     page.get_by_label("How it differs").get_by_title("Contract c-01").check()
     press(page, "Approve 17, leave out 2")
@@ -132,3 +133,14 @@ def test_many_differences_are_behind_a_link_on_a_large_proposals_first_page(firm
     first = firm.page(f"/proposals/{firm.project.refresh(old).id}", "max")
     [link] = first.xpath(".//a[.='See how it differs']/@href")
     assert "It differs: 510 objects with other values." in words_of(firm.page(link, "max"))
+
+
+def test_what_overwrites_a_newer_value_stands_out_on_each_tab_of_a_large_proposal(firm):
+    old = firm.propose("for each in objects.Contract: edits.objects.Contract.edit(each).margin = 3")
+    set_margin(firm, "c-44", 7043)
+    new = firm.project.refresh(old).id
+    for tab in ("", "?page=1"):
+        main = firm.page(f"/proposals/{new}{tab}", "max")
+        assert "margin: someone has changed it since the earlier proposal" in words_of(main)
+    groups = firm.server.http("max").get(f"{OWN}/proposals/{new}").json()["groups"]
+    assert any("someone has changed it" in str(each["reasons"]) for each in groups)
