@@ -79,7 +79,7 @@ def table_page(visitor: Visitor, objects: ObjectSet, view: View, **context: Any)
         with collecting_notices() as notices:
             found = searched(visitor, objects, view.search)
             found = found.where(_condition(visitor, type_schema, view))
-            ordered = _ordered(visitor, found, view.sort)
+            ordered = _sorted(visitor, found, view.sort) if view.sort else _by_key(visitor, found)
             page = _page_of(found if ordered is None else ordered, view.after)
         hints = _hints(columns, view) + ([EXACT_ORDER] if ordered is None else [])
         snippets = _snippets(visitor, type_schema, page, view)
@@ -106,22 +106,25 @@ def columns_of(visitor: Visitor, type_schema: TypeSchema) -> list[Property]:
     return sorted(visitor.properties(type_schema).values(), key=lambda x: x is not type_schema.key)
 
 
-def _ordered(visitor: Visitor, objects: ObjectSet, sort: str) -> ObjectSet | None:
-    """Return the objects in the order asked for, or else by key, with texts as in a dictionary.
+def _sorted(visitor: Visitor, objects: ObjectSet, sort: str) -> ObjectSet:
+    """Return the objects in the order that a view asks for, with texts as in a dictionary."""
+    subject = visitor.property_named(objects._type, sort.removeprefix("-"))
+    is_text = subject.kind.family == "text" or {*map(type, subject.kind.choices)} == {str}
+    ordering = FoldedOrdering if is_text else Ordering
+    return objects.order_by(ordering(subject.owner, subject.name, sort.startswith("-")))
 
-    Return None if no order is asked for, and there are too many to sort quickly in that way.
-    """
-    type_schema, key = objects._type, objects._type.key
-    subject = visitor.property_named(type_schema, sort.removeprefix("-")) if sort else key
-    if subject.check_comparable().kind.family != "text":
-        return objects.order_by(Ordering(type_schema.name, subject.name, sort.startswith("-")))
-    if not sort:
-        keys = [x.get_primary_key() for x in objects.take(MOST_SORTED_UNASKED + 1, [key.name])]
-        if len(keys) > MOST_SORTED_UNASKED:
-            return None
-        # Going on from the keys spares the search a second run.
-        objects = visitor.all_of(type_schema).where(In(type_schema.name, key.name, tuple(keys)))
-    return objects.order_by(FoldedOrdering(type_schema.name, subject.name, sort.startswith("-")))
+
+def _by_key(visitor: Visitor, objects: ObjectSet) -> ObjectSet | None:
+    """Return the objects sorted by their keys, or None if those are too many texts to sort."""
+    key = objects._type.key
+    if key.kind.family != "text":
+        return objects
+    keys = [each.get_primary_key() for each in objects.take(MOST_SORTED_UNASKED + 1, [key.name])]
+    if len(keys) > MOST_SORTED_UNASKED:
+        return None
+    # Going on from the keys spares the search a second run.
+    same = visitor.all_of(objects._type).where(In(key.owner, key.name, tuple(keys)))
+    return _sorted(visitor, same, key.name)
 
 
 def _page_of(objects: ObjectSet, after: str | None) -> Page:
