@@ -93,8 +93,10 @@ class _Block:
         return next(filter(None, (self.sheet.heading(row, column) for row in self.rows[:2])), None)
 
     def _headings_in(self, row: Line, columns: Iterable[Line]) -> dict[Line, str | None]:
-        """Return the headings of a row's first few cells, which are enough to know its table by."""
-        return {each: self.sheet.heading(row, each) for each in sorted(columns)[:_FEW_COLUMNS]}
+        """Return the headings of some cells in a row, as many as a grid has room for."""
+        return {
+            each: self.sheet.heading(row, each) for each in sorted(columns)[:_MOST_EDITED_COLUMNS]
+        }
 
     def _shares_headings(self, row: Line, *, is_next: bool) -> bool:
         """Compare those of a row's edited cells and, after a gap, those of its others too."""
