@@ -1,8 +1,8 @@
 """Works out how a refreshed proposal differs from the stale one that it replaces."""
 
 from collections import defaultdict, deque
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from ontology.file_diffs import diffs_by_change
 from ontology.media import Media
@@ -58,6 +58,27 @@ def unlike_counterparts(old: Plan, new: Plan, schema: Schema) -> list[Counterpar
         *(Counterparts(each.change, None) for each in dropped),
         *(each for each in (*pairs, *others) if any(each.differences())),
     ]
+
+
+def as_first_proposed(plan: Plan, earlier: Iterable[Counterparts]) -> Plan:
+    """Return a refreshed plan with the old values in place of those that it newly overwrites.
+
+    `earlier` is how it differs from the plan before it. A further refresh that is compared with the
+    result goes on telling of each colleague's value that would be lost.
+    """
+    first_values = {
+        each.old.target: {name: (each.old.before or {}).get(name) for name in each.properties}
+        for counterparts in earlier
+        for each in counterparts.differences()
+        if each.kind == "overwrites" and each.old
+    }
+    changes = [
+        replace(each, before=each.before | first_values[each.target])
+        if each.before and not each.is_link and each.target in first_values
+        else each
+        for each in plan.changes
+    ]
+    return replace(plan, changes=changes)
 
 
 def _planned(plan: Plan, schema: Schema) -> list[_Planned]:

@@ -14,6 +14,7 @@ from functions.actions.submission import SubmitOptions, submit_once
 from functions.loading.catalog import BUILT_IN_ACTIONS, Catalog
 from functions.loading.config import Config
 from functions.present.approvers import describe_approvers
+from ontology.differences import as_first_proposed
 from ontology.errors import OUTAGES, NotPermitted, OntologyError, Refused, StorageError, UnknownName
 from ontology.history.entries import Entry
 from ontology.history.log import Log
@@ -24,7 +25,7 @@ from ontology.store.commit.idempotency import AlreadyDone
 from ontology.store.records.batches import BatchItem
 from ontology.store.records.change_json import undeclared_name_in
 from ontology.store.records.proposals import Approvers, already_decided
-from ontology.store.records.refreshes import Withdrawal
+from ontology.store.records.refreshes import Withdrawal, counterparts_of
 from ontology.store.store import Store
 
 
@@ -115,7 +116,8 @@ class Refresher:
         """
         entry = proposal.entry
         by = self.store.user_name
-        withdrawal = Withdrawal(entry.id, proposal.plan, entry.batch, by, self.store.schema, item)
+        old = as_first_proposed(proposal.plan, counterparts_of(entry.id, self.store.live))
+        withdrawal = Withdrawal(entry.id, old, entry.batch, by, self.store.schema, item)
         options = SubmitOptions(
             propose=True,
             fallback_approvers=proposal.approvers,

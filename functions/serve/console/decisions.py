@@ -15,6 +15,7 @@ from functions.present.json_data import to_json_data
 from functions.serve.console import ticks
 from functions.serve.console.changes import AtPlace, Place
 from functions.serve.console.entries import check_complete, entry_named, entry_page
+from functions.serve.console.staleness import in_plain_words
 from functions.serve.console.templating import see
 from functions.serve.console.visitor import Form, Visiting, Visitor, field
 from functions.serve.routing import Segment, in_read_pool, in_run_pool
@@ -150,7 +151,7 @@ def _moved_reads(error: Stale) -> str:
     """Return what has changed of the data that the code only read. Raise an error for any other."""
     match conflict := error.__cause__:
         case ReadsMoved():
-            return conflict.moved
+            return in_plain_words(conflict.moved)
         case Conflict():
             raise Refused(
                 f"Nothing was applied, since some of the rest is stale. {conflict.moved} Tick "

@@ -1,6 +1,6 @@
 """What a proposal's page says of its being stale."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from functions.serve.console.visitor import Visitor
 from ontology.errors import Conflict, OntologyError, ReadsMoved
@@ -33,4 +33,14 @@ def stale_notice(
     if not changes:
         return None
     refusal = visitor.project.refresher.refusal(entry)
+    changes = [replace(each, what=in_plain_words(each.what)) for each in changes]
     return StaleNotice(changes, only_reads, refusal.message if refusal else None)
+
+
+def in_plain_words(moved: str) -> str:
+    """Reword a sentence on changed reads, which is written for agents, for a reviewer."""
+    subjects = moved.removeprefix("What its code read has changed: ")
+    if subjects == moved:
+        return moved
+    plain = subjects.replace("a query of ", "the objects of the type ")
+    return f"It was worked out from data that have changed since: {plain}"

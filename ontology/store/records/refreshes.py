@@ -73,6 +73,14 @@ class Withdrawal:
         return f"It was stale, and was refreshed. The {successor} replaces it."
 
 
+def counterparts_of(id: str, reader: Reader) -> list[Counterparts]:
+    """Return how a proposal differs from the one that it replaces, whatever the user's grants."""
+    if reader.lacks(refreshes):
+        return []
+    rows = reader.rows(sa.select(refreshes.c.changes).where(refreshes.c.new_id == id))
+    return counterparts_from(rows[0].changes, reader) if rows else []
+
+
 def counterparts_from(stored: str, reader: Reader) -> list[Counterparts]:
     """Return the changes that a row of the refreshes holds, whatever the user's grants."""
 

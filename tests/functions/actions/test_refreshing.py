@@ -258,6 +258,19 @@ class TestOnOneDatabase:
         assert differences(new) == [("dropped", "b", [])]
         assert differences(owner.as_user("max").entry(new.id)) == []
 
+    def test_a_value_that_would_be_lost_is_named_by_each_further_refresh(self, owner, bea):
+        id = bea.apply("clear", {"items": bea.client.ontology.objects.Item}).id
+        for key, price, lost in [
+            ("a", 11, "a"),
+            ("b", 21, "ab"),
+            ("c", 31, "abc"),
+            ("a", 10, "bc"),
+        ]:
+            change(owner, key, price=price)
+            new = bea.refresh(id)
+            assert differences(new) == [("overwrites", each, ["price"]) for each in lost]
+            id = new.id
+
     def test_new_objects_are_paired_by_their_values(self, owner, bea):
         old = bea.apply("restock", {"items": ["a", "b", "c"]}).id
         change(owner, "b", price=21)

@@ -14,13 +14,16 @@ function draftOf({ id, leftOut, replaces }) {
 function followTicks(form) {
   const { id, leftOut, total, following } = form.dataset;
   const draft = draftOf(form.dataset);
+  const isAsking = following !== undefined;
   // The page that asks "Approve the rest?" lists every tick, so it overrules the draft.
-  const ticked = new Set(following === undefined ? draft.ticked : []);
+  let ticked = new Set(isAsking ? [] : draft.ticked);
   // A group's tick stands in `ticked` only until the server has listed its members.
   const members = draft.members ?? {};
   const sizes = draft.sizes ?? {};
   // The ticks of objects that a refresh has dropped, or has moved to another batch.
   let unmatched = draft.unmatched ?? [];
+  let changedAt = draft.changedAt ?? 0;
+  const otherTabs = new BroadcastChannel(JSON.stringify([document.body.dataset.user, id, leftOut]));
   const approve = document.querySelector("#approve");
   const plainLabel = approve?.textContent;
   const counter = document.querySelector("#tick-count");
@@ -57,13 +60,34 @@ function followTicks(form) {
     if (!listed) return;
     members[group] = listed;
     if (ticked.delete(group)) for (const tick of listed) ticked.add(tick);
+    share();
+  }
+
+  function current() {
+    const reason = form.elements.reason.value;
+    return { leftOut, ticked: [...ticked], unmatched, members, sizes, reason, changedAt };
+  }
+
+  function share() {
+    changedAt = Date.now();
+    show();
+    otherTabs.postMessage(current());
+  }
+
+  // Of two browser tabs with this proposal, the one that was changed later sets the other's draft.
+  function agreeWith(other) {
+    if (other.changedAt < changedAt) otherTabs.postMessage(current());
+    if (other.changedAt <= changedAt || isAsking) return;
+    ({ unmatched, changedAt } = other);
+    ticked = new Set(other.ticked);
+    Object.assign(members, other.members);
+    Object.assign(sizes, other.sizes);
+    form.elements.reason.value = other.reason;
     show();
   }
 
   function show() {
-    const reason = form.elements.reason.value;
-    const kept = { leftOut, ticked: [...ticked], unmatched, members, sizes, reason };
-    sessionStorage.setItem(`draft:${id}`, JSON.stringify(kept));
+    sessionStorage.setItem(`draft:${id}`, JSON.stringify(current()));
     for (const box of boxes) {
       const own = members[box.value] ?? [box.value];
       box.checked = own.every((tick) => ticked.has(tick));
@@ -83,7 +107,7 @@ function followTicks(form) {
       ? `Approve ${number(Math.max(rest, 0))}${anyway}, leave out ${number(leaving())}`
       : plainLabel;
     approve.hidden = !approve.textContent;
-    approve.disabled = ticked.size ? !isPartial || rest <= 0 : following !== undefined;
+    approve.disabled = ticked.size ? !isPartial || rest <= 0 : isAsking;
   }
 
   boxes.filter((box) => box.checked).forEach(set);
@@ -91,17 +115,19 @@ function followTicks(form) {
   show();
   [...ticked].filter((tick) => tick in sizes).forEach(expand);
   if (ticked.size && "refreshed" in form.dataset) dropUnmatched();
+  otherTabs.addEventListener("message", ({ data }) => agreeWith(data));
+  otherTabs.postMessage(current());
 
   document.addEventListener("input", ({ target }) => {
     if (target.form !== form) return;
     if (boxes.includes(target)) set(target);
     if (ticked.has(target.value) && target.value in sizes) expand(target.value);
-    show();
+    share();
   });
   clear?.addEventListener("click", () => {
     ticked.clear();
     unmatched = [];
-    show();
+    share();
   });
   form.addEventListener("formdata", ({ formData }) => {
     formData.set("wrong", [...ticked].join(" "));

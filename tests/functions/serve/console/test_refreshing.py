@@ -74,7 +74,7 @@ def test_a_proposal_whose_reads_have_changed_is_stale_in_the_inbox_and_for_its_s
     assert "Stale" in words_of(row)
     assert {"Refresh", "Approve anyway"} <= {*buttons(firm.page(f"/proposals/{id}", "max"))}
     own = firm.page(f"/proposals/{id}", "lee")
-    assert "What its code read has changed: Contract 'c-31'. By the owner" in words_of(own)
+    assert "data that have changed since: Contract 'c-31'. By the owner" in words_of(own)
     first, second = (firm.post(f"/proposals/{id}/refresh", "lee").url for _ in range(2))
     assert first == second
     assert "refreshed" in firm.post(f"/proposals/{id}/approve", "max").text

@@ -87,14 +87,18 @@ def test_without_javascript_ticks_are_kept_and_a_page_asks_first(firm, browser):
     assert left_out(firm, id) == ["c-03", "c-58"]
 
 
-def test_a_stale_object_is_left_out_once_the_reviewer_has_been_warned(firm, visit):
+def test_a_stale_object_that_is_ticked_in_either_tab_is_left_out_after_a_warning(firm, visit):
     id = firm.propose(RAISE.format('>= "c-57"'))
     plain_sql(firm.project, "UPDATE contract SET margin = 1 WHERE id = 'c-57'")
     page = visit("max", f"/proposals/{id}")
     assert page.get_by_role("button", name="Approve").count() == 0
     box(page, "c-57").check()
+    (other_tab := page.context.new_page()).goto(page.url)
+    expect(box(other_tab, "c-57")).to_be_checked()
+    other_tab.get_by_label("Reason").fill("It has moved on.")
+    expect(page.get_by_label("Reason")).to_have_value("It has moved on.")
     press(page, "Approve 2, leave out 1")
-    assert "What its code read has changed" in text(page)
+    assert "have changed since: the objects of the type Contract" in text(page)
     press(page, "Approve 2 anyway, leave out 1")
     assert left_out(firm, id) == ["c-57"]
 
