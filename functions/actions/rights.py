@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from functions.actions.rules import Rules
 from functions.loading.catalog import EXECUTE_WITH_EDITS
 from ontology.errors import listing
 from ontology.history.undo import UNDO
@@ -13,6 +14,18 @@ from ontology.schema.model import Schema, TypeSchema
 def rights_in(schema: Schema, access: Access) -> dict[str, str]:
     """Return a sentence for each type on what the user's code may do, or nothing for the owner."""
     return {each.name: _rights(each, access) for each in schema} if access.user else {}
+
+
+def could_act(action: str, rules: Rules, access: Access) -> bool:
+    """Return whether the action could do anything for this user, whose grants may allow no change.
+
+    One that runs outside the sandbox can have effects of its own.
+    """
+    return rules.is_trusted(action) or any(
+        access.writable(ability, type_schema, None, action) is not NOTHING
+        for type_schema in rules.types_in_reach(action)
+        for ability in ("create", "edit", "delete")
+    )
 
 
 def undo_warnings(plan: Plan, access: Access, schema: Schema) -> Iterator[str]:

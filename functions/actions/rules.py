@@ -44,6 +44,13 @@ class Rules:
             for allowed in self._declarations(action).values()
         )
 
+    def types_in_reach(self, action: str) -> list[TypeSchema]:
+        """Return the types whose objects or links the action may change."""
+        schema = self._catalog.schema
+        declared = self._declarations(action).values()
+        named = [{end for each in names for end in _ends_of(each, schema)} for names in declared]
+        return [each for each in schema if all(each.name in names for names in named)]
+
     def is_trusted(self, name: str) -> bool:
         """Return whether the function runs in the host, where it may have side effects."""
         return not self._function(name).sandbox
@@ -225,6 +232,14 @@ def _not_allowed(plan: Plan, declared: Iterable[str], schema: Schema) -> list[st
         if not (str(link) in allowed or {name for name, _ in ends} <= allowed or ends & deleted):
             refused.add(f'OntologyLinkType({link.source.name}, "{link.api_name}")')
     return sorted(refused)
+
+
+def _ends_of(declared: str, schema: Schema) -> list[str]:
+    """Return the name of the type in an entry of `edits=`, or of both types of its link."""
+    type_name, _, link_name = declared.partition(".")
+    if not link_name:
+        return [type_name]
+    return [type_name, schema.type_named(type_name).link_named(link_name).target.name]
 
 
 def _what_changes(declared: str, schema: Schema) -> str:

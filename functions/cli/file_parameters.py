@@ -31,12 +31,16 @@ def takes_many_files(hint: Any) -> bool:
 def files_from(texts: list[str], hint: Any, limits: UploadLimits, keep: Keeper) -> object:
     """Return the value of a parameter that `takes_files`, with a file for each `@path`.
 
-    A collection is given by repeating the parameter, or as a JSON list. Any other text, such as
-    a rid, is passed on as it is.
+    A collection is given by repeating the parameter, or as a JSON list. A rid, or the base64
+    of bytes, is passed on as it is.
     """
 
     def value_of(given: object, item: Any) -> object:
-        if not (isinstance(given, str) and given.startswith("@")):
+        if not isinstance(given, str):
+            return given
+        if not given.startswith("@"):
+            if _unwrapped(item) is not bytes and not given.startswith("ri."):
+                raise BadInput(f"To pass a file, put @ before its path: {brief('@' + given)}.")
             return given
         path = Path(given[1:])
         content = _content_of(path, limits)

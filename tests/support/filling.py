@@ -11,6 +11,7 @@ ORDER_STAFF = """
 [users]
 bea = { roles = ["buyer"] }
 pat = { roles = ["packer"] }
+viv = { roles = ["weigher"] }
 kim = { roles = ["boss"] }
 
 [actions.place_order]

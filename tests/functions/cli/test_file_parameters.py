@@ -72,6 +72,7 @@ def test_an_optional_file_may_be_given_or_be_null(project):
     ("pairs", "message"),
     [
         (["file=@nowhere.txt"], "There is no file 'nowhere.txt'"),
+        (["file=a.txt"], "put @ before its path: '@a.txt'"),
         (["file=@."], "is not a file"),
         (["file=@large.bin"], "over the limit for one file"),
         (["file=@a.txt", "file=@a.txt"], "Give each parameter once"),

@@ -51,5 +51,6 @@ class Order(ObjectType):
     __access__ = [
         Grant("buyer", hide=["margin"]),
         Grant("packer", can=["read", "edit"], edit_only=["weight"]),
+        Grant("weigher", can=["read", "edit"], via=["add_weight"]),
         Grant("boss"),
     ]

@@ -8,6 +8,7 @@ from urllib.parse import quote
 import docstring_parser
 
 from functions.actions.operations import CallAction
+from functions.actions.rights import could_act
 from functions.loading.catalog import EXECUTE_WITH_EDITS
 from functions.loading.function import Function
 from functions.present.json_data import to_json_data
@@ -80,9 +81,14 @@ class ActionForm(OperationForm):
 
 
 def action_forms(visitor: Visitor) -> list[ActionForm]:
-    """Return the form of each action that the visitor may use, by title."""
-    actions = (x for x in visitor.project.catalog.actions.values() if not x.unsupported)
-    return sorted((ActionForm(visitor, each) for each in actions), key=lambda x: x.title)
+    """Return the form of each action that the visitor's roles and grants let them use, by title."""
+    project = visitor.project
+    forms = (
+        ActionForm(visitor, each)
+        for name, each in project.catalog.actions.items()
+        if not each.unsupported and could_act(name, project.rules, project.store.live.access)
+    )
+    return sorted(forms, key=lambda x: x.title)
 
 
 def _fault_in(parameter: str, error: OntologyError) -> str:

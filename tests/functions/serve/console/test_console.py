@@ -35,8 +35,8 @@ def test_a_document_edit_is_reviewed_approved_and_undone(firm, visit):
         page.get_by_text(part, exact=True).click()
     assert all(each in text(page) for each in ("lee", "documents.replace", "one clause"))
     assert {*page.locator("ins").all_inner_texts()} == {"UK", "Sealed"}
-    for side in ("before", "after"):
-        expect(page.get_by_alt_text(f"Page 1, {side}")).not_to_have_js_property("naturalWidth", 0)
+    for side in ("Before", "After"):
+        expect(page.get_by_alt_text(f"{side}: page 1")).not_to_have_js_property("naturalWidth", 0)
     with page.expect_download() as download:
         page.get_by_role("link", name="as a zip").click()
     assert "Sealed" in documents.text(zipfile.ZipFile(download.value.path()).read("terms.docx"))

@@ -41,6 +41,7 @@ def test_each_user_is_offered_only_what_they_may_do(firm, order):
 
     assert links("/actions", None) - links("/actions", "bea") == {"Chase"}
     assert links("/actions", "bea") - links("/actions", "pat") == {"Place order"}
+    assert links("/actions", "viv") == {"Add weight"}
     assert "run Python code" in links("/actions", "pat")
     assert Page.at(firm, "/actions/place_order", "pat").status == 403
     assert "Edit" in links("/objects/Supplier/2", "kim")
