@@ -32,9 +32,10 @@ NOT_PUBLIC = {
         version with_diffs
     """,
     "Project": """
-        () approver batch_runner catalog folder import_operation index_files log
-        obstacle_to_approval open_export open_log page_of_changes preview_operation run runtime
-        sample_batch store submit sync_status type_schema write_export
+        () approver batch_runner catalog folder forecast_undo import_operation index_files
+        left_out_by log may_undo obstacle_to_approval open_export open_log page_of_changes
+        preview_operation refresher rules run runtime sample_batch store submit sync_status
+        type_schema write_export
     """,
     "Receipt": "()",
     "Resolver": "for_one_call",
