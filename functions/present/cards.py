@@ -7,6 +7,7 @@ from typing import Any
 
 from functions.documents.formats import kind_by_name
 from functions.present.inside_files import Inside
+from functions.present.outliers.quantities import change_between, is_identifier
 from functions.present.values import text_of
 from functions.present.word_diff import Span, context_words, word_spans
 from ontology.media import Media
@@ -28,6 +29,17 @@ class Row:
     def words(self) -> list[Span]:
         """The two values as text, divided into the spans that differ and those that do not."""
         return word_spans(_text_or_empty(self.before), _text_or_empty(self.after))
+
+    @property
+    def size_of_change(self) -> tuple[float, str] | None:
+        """The change in percent or in days, with its words, if it has one."""
+        if is_identifier(self.name, self.before):
+            return None
+        return change_between(self.before, self.after)
+
+    @property
+    def change_words(self) -> str:
+        return size[1] if (size := self.size_of_change) else ""
 
     @property
     def earlier_file(self) -> Media | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from functions.present.cards import Card, Row
-from functions.present.outliers.quantities import change_between, is_identifier, quantity_of
+from functions.present.outliers.quantities import quantity_of
 from functions.present.overview import GroupOverview
 from functions.present.review import Review
 from functions.present.values import text_of
@@ -37,18 +37,6 @@ class TableRow:
         sides = self.row.before, self.row.after
         return all(isinstance(each, str) and len(each) <= _LONGEST_MARKED for each in sides)
 
-    @property
-    def size_of_change(self) -> tuple[float, str] | None:
-        """The change in percent or in days, with its words, if it has one."""
-        row = self.row
-        return (
-            None if is_identifier(row.name, row.before) else change_between(row.before, row.after)
-        )
-
-    @property
-    def change_words(self) -> str:
-        return size[1] if (size := self.size_of_change) else ""
-
 
 def table_rows(review: Review, cards: Iterable[Card]) -> list[TableRow]:
     """Return the rows of some of a review's cards. The odd ones come first, in its order."""
@@ -76,11 +64,16 @@ def example_rows(group: GroupOverview, cards: Mapping[int, Card]) -> list[TableR
     return rows
 
 
-def matching(rows: Iterable[TableRow], search: str) -> Iterator[TableRow]:
-    """Yield the rows that have every word of a search, in any case and with any accents."""
+def matching(
+    rows: Iterable[TableRow], search: str, titles: Mapping[int, str]
+) -> Iterator[TableRow]:
+    """Yield the rows that have every word of a search, in any case and with any accents.
+
+    `titles` has the titles of their objects, by the positions of their cards.
+    """
     words = folded(search).split()
     for each in rows:
-        text = folded(" ".join(_texts_of(each))) if words else ""
+        text = folded(" ".join([titles.get(each.card.position, ""), *_texts_of(each)]))
         if all(word in text for word in words):
             yield each
 
@@ -99,7 +92,7 @@ def _rows_of(card: Card) -> list[Row]:
 
 def _texts_of(each: TableRow) -> Iterator[str]:
     change, row = each.card.change, each.row
-    yield from (change.type, text_of(change.key), row.name, each.change_words, *each.reasons)
+    yield from (change.type, text_of(change.key), row.name, row.change_words, *each.reasons)
     yield from (_text(value) for value in (row.before, row.after) if value is not None)
     for shown in row.inside.passages if row.inside else ():
         yield from filter(None, (shown.where, shown.passage.before, shown.passage.after))
@@ -123,5 +116,5 @@ _SORT_KEYS: dict[Column, Callable[[TableRow], Any]] = {
     "property": lambda each: folded(each.row.name),
     "before": lambda each: _value_key(each.row.before),
     "after": lambda each: _value_key(each.row.after),
-    "change": lambda each: size[0] if (size := each.size_of_change) else None,
+    "change": lambda each: size[0] if (size := each.row.size_of_change) else None,
 }

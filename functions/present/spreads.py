@@ -13,8 +13,6 @@ from ontology.errors import listing
 
 _COLUMNS = 48
 _MOST_SPREADS = 3
-_LABEL_COLUMNS = 14
-"""How many columns a label may need."""
 
 
 def spreads_of(groups: Sequence[Group], only: str = "") -> list[Spread]:
@@ -58,10 +56,12 @@ def _spread(measure: Measure, usual: list[float], odd: list[float]) -> Spread:
             found[column(value)] += 1
         return found
 
-    marks = [middle if column(each) == column(middle) else each for each in (low, high)]
-    if _LABEL_COLUMNS <= column(middle) < _COLUMNS - _LABEL_COLUMNS:
-        marks.insert(1, middle)
+    marks = [middle if column(each) == column(middle) else each for each in (low, middle, high)]
     labels = [(column(each), measure.words_for(each)) for each in marks]
+    # A character is about as wide as a column, and the middle label reaches out both ways.
+    room = 1.5 * max(len(words) for _, words in labels)
+    if not room < column(middle) < _COLUMNS - room:
+        del labels[1]
     title = f"{'Change in' if measure.is_of_change else 'Values of'} {measure.name}"
     return Spread(title, counts(usual), counts(odd), labels, _words(measure, usual, odd))
 

@@ -33,6 +33,10 @@ from functions.present.outliers.tails import (
     spread_of,
 )
 
+_CLEAR_MAJORITY = 2 / 3
+_DRASTIC = 10
+"""A change that is this many times as large as the usual one is odd, even if it has company."""
+
 
 def check_quantities(series: Series, quantity: Quantity) -> None:
     """Check a series whose new values are all of one quantity."""
@@ -71,8 +75,15 @@ def _check_changes(series: Series, quantity: Quantity) -> tuple[View, bool]:
     for rule, followers in rules:
         series.note(followers, Manner("rule", rule.words))
     rest = [pair for pair in series.pairs if not any(rule.holds_for(pair) for rule, _ in rules)]
-    if are_exceptions(len(rest), [len(followers) for _, followers in rules]):
-        _flag_exceptions(series, rest, [rule for rule, _ in rules], quantity)
+    are_few = are_exceptions(len(rest), [len(followers) for _, followers in rules])
+    if are_few:
+        others = " or ".join(rule.brief for rule, _ in rules)
+        _flag_exceptions(series, rest, rules[0][0], f"the others are {others}", quantity)
+    if rules:
+        main, followers = rules[0]
+        drastic = _drastic(series.pairs, main, followers)
+        _flag_exceptions(series, drastic, main, f"most are {main.brief}", quantity)
+    if are_few:
         return rules[0][0].view, True
     view = _steadiest_view(series.pairs, quantity)
     if view.is_of_change:
@@ -82,18 +93,39 @@ def _check_changes(series: Series, quantity: Quantity) -> tuple[View, bool]:
     return view, False
 
 
+def _drastic(pairs: Sequence[Pair], rule: Rule, followers: Sequence[Pair]) -> list[Pair]:
+    """Where a rule holds for a clear majority, return the changes far larger or the other way.
+
+    They can be too many to be exceptions, and may follow a rule of their own.
+    """
+    if not rule.view.is_of_change or len(followers) < len(pairs) * _CLEAR_MAJORITY:
+        return []
+
+    def size(pair: Pair) -> float:
+        value = rule.view.of(pair)
+        return 0 if value is None else value - rule.view.unchanged
+
+    usual = median(map(size, sample_of(followers)))
+    others = (pair for pair in pairs if not rule.holds_for(pair))
+    return [pair for pair in others if usual and not 0 <= size(pair) / usual < _DRASTIC]
+
+
 def _flag_exceptions(
-    series: Series, exceptions: Sequence[Pair], rules: Sequence[Rule], quantity: Quantity
+    series: Series, exceptions: Sequence[Pair], main: Rule, contrast: str, quantity: Quantity
 ) -> None:
-    view, others = rules[0].view, " or ".join(rule.brief for rule in rules)
+    """Flag changes that break the rules, measured as the main rule measures them."""
+    view = main.view
     usual = median(x for x in map(view.of, sample_of(series.pairs)) if x is not None)
     for pair in exceptions:
         value = view.of(pair)
-        old, new = quantity.value_words(pair.before), quantity.value_words(pair.after)
-        is_plain = value is not None and rules[0].brief != rules[0].words
-        words = view.words_for(value or 0) if is_plain else f"from {old} to {new}"
+        if value is not None and main.brief != main.words:
+            words = view.words_for(value)
+        else:
+            words = (
+                f"from {quantity.value_words(pair.before)} to {quantity.value_words(pair.after)}"
+            )
         distance = inf if value is None else abs(value - usual)
-        series.flag(pair, faults.OTHER_CHANGE, f"{words}, where the others are {others}", distance)
+        series.flag(pair, faults.OTHER_CHANGE, f"{words}, where {contrast}", distance)
 
 
 def _steadiest_view(pairs: Sequence[Pair], quantity: Quantity) -> View:
@@ -119,7 +151,7 @@ def _drift(changes: Sequence[float]) -> float:
 def _check_sizes(series: Series, view: View, quantity: Quantity, suspects: Sequence[Pair]) -> None:
     """Flag the suspects that change by far more or less than the others, or the other way."""
     sizes = [each for each in map(view.of, series.pairs) if each is not None]
-    far, still = far_values(sizes), 1 if view is RATIO else 0
+    far, still = far_values(sizes), view.unchanged
     for sign in (1, -1):
         contrary = [each for each in sizes if sign * (each - still) < 0]
         are_few = len(contrary) <= min(HANDFUL, len(sizes) // 20)

@@ -39,6 +39,8 @@ class View(NamedTuple):
     of: Callable[[Pair], float | None]
     words_for: Callable[[float], str]
     is_of_change: bool = True
+    unchanged: float = 0
+    """What it gives for a value that stays as it is."""
 
 
 class Rule(NamedTuple):
@@ -52,7 +54,7 @@ class Rule(NamedTuple):
     holds_for: Callable[[Pair], bool]
 
 
-RATIO = View(lambda x: x.after / x.before if x.before else None, percent_words)
+RATIO = View(lambda x: x.after / x.before if x.before else None, percent_words, unchanged=1)
 
 
 def value_view(quantity: Quantity) -> View:

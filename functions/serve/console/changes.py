@@ -13,7 +13,9 @@ from functions.present.overview import Overview
 from functions.present.review import Review
 from functions.present.spreads import spreads_of
 from functions.recent import Recent
+from functions.serve.console.object_titles import object_titles
 from functions.serve.console.templating import PAGE_SIZE
+from functions.serve.console.visitor import Visitor
 from ontology.history.entries import Entry
 from ontology.values import to_wire
 
@@ -51,15 +53,17 @@ def review_of(entry: Entry) -> Review:
     return review
 
 
-def changes_at(review: Review, place: Place) -> dict[str, Any]:
+def changes_at(visitor: Visitor, review: Review, place: Place) -> dict[str, Any]:
     """Return the variables of changes.html for one page of a review."""
     if review.is_large and place == Place():
         examples = {card.position: card for card in review.cards}
-        return {"review": review, **summary_of(review.overview, examples)}
+        return {"review": review, **summary_of(visitor, review.overview, examples)}
     cards = review.cards_of(place.group)
     has_files = any(card.diffs for card in cards)
     view = place.view or ("table" if review.is_large and not has_files else "cards")
-    shown = _table(review, cards, place) if view == "table" else _page_of(cards, place)
+    shown = (
+        _table(visitor, review, cards, place) if view == "table" else _cards(visitor, cards, place)
+    )
     return {
         "review": review,
         "place": place,
@@ -70,28 +74,39 @@ def changes_at(review: Review, place: Place) -> dict[str, Any]:
     }
 
 
-def summary_of(overview: Overview, examples: Mapping[int, Card]) -> dict[str, Any]:
+def summary_of(
+    visitor: Visitor, overview: Overview, examples: Mapping[int, Card]
+) -> dict[str, Any]:
     """Return the variables of changes.html for a summary, given the cards at its positions."""
     return {
         "place": Place(),
         "is_summary": True,
         "overview": overview,
         "examples": examples,
+        "object_titles": object_titles(visitor, (examples[at] for at in overview.positions)),
         "example_rows": [example_rows(group, examples) for group in overview.groups],
     }
 
 
-def _table(review: Review, cards: Sequence[Card], place: Place) -> dict[str, Any]:
+def _cards(visitor: Visitor, cards: Sequence[Card], place: Place) -> dict[str, Any]:
+    page = _page_of(cards, place)
+    return {"object_titles": object_titles(visitor, page["listed"]), **page}
+
+
+def _table(visitor: Visitor, review: Review, cards: Sequence[Card], place: Place) -> dict[str, Any]:
     rows = table_rows(review, cards)
     properties = sorted({each.qualified_name for each in rows})
     if place.only:
         rows = [each for each in rows if each.qualified_name == place.only]
-    rows = list(matching(rows, place.search))
+    if place.search:
+        rows = list(matching(rows, place.search, object_titles(visitor, cards)))
     if place.sort:
         rows = sorted_by(rows, place.sort, descending=place.descending)
     groups = review.groups if place.group is None else review.groups[place.group :][:1]
     spreads = spreads_of(groups, place.only) if cards else []
-    return {"properties": properties, "spreads": spreads, **_page_of(rows, place)}
+    page = _page_of(rows, place)
+    titles = object_titles(visitor, (each.card for each in page["listed"]))
+    return {"properties": properties, "spreads": spreads, "object_titles": titles, **page}
 
 
 def _page_of(items: Sequence[object], place: Place) -> dict[str, Any]:

@@ -32,7 +32,9 @@ def entry_page(
     After a form has failed, `kept` is what had been typed in it.
     """
     obstacle = visitor.project.obstacle_to_approval(entry) if entry.status == "proposed" else None
-    return rendered_entry(visitor, entry, obstacle, failure, **all_changes(entry, place), **kept)
+    return rendered_entry(
+        visitor, entry, obstacle, failure, **all_changes(visitor, entry, place), **kept
+    )
 
 
 def rendered_entry(
@@ -64,10 +66,10 @@ def rendered_entry(
     )
 
 
-def all_changes(entry: Entry, place: Place) -> dict[str, Any]:
+def all_changes(visitor: Visitor, entry: Entry, place: Place) -> dict[str, Any]:
     """Return the variables of `rendered_entry` for one tab of an entry that was read in full."""
     targets = (each.target for each in entry.changes)
-    return {**changes_at(review_of(entry), place), "targets": targets}
+    return {**changes_at(visitor, review_of(entry), place), "targets": targets}
 
 
 def check_complete(receipt: Receipt) -> None:

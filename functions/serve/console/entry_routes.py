@@ -61,7 +61,7 @@ def _quick_page(visitor: Visitor, log: Log, quick: Overviewed, place: Place) -> 
         changes = _stored_summary(visitor, log, quick.overview)
     else:
         entry = _with_changes(log, quick)
-        changes = all_changes(entry, place)
+        changes = all_changes(visitor, entry, place)
     is_waiting = entry.status == "proposed"
     obstacle = _known_obstacle(visitor, entry) if is_waiting else None
     needs_check = is_waiting and entry.parameters is not None and not entry.stale
@@ -80,7 +80,8 @@ def _stored_summary(visitor: Visitor, log: Log, stored: StoredOverview) -> dict[
     """Return the variables for the summary tab."""
     is_out_of_step = visitor.conflicts or any(each.waiting for each in visitor.folder_statuses)
     targets = [*stored.targets()] if is_out_of_step else []
-    return {**summary_of(*review_from_json(stored.review(), log.reader)), "targets": targets}
+    overview, examples = review_from_json(stored.review(), log.reader)
+    return {**summary_of(visitor, overview, examples), "targets": targets}
 
 
 def _known_obstacle(visitor: Visitor, entry: Entry) -> OntologyError | None:

@@ -90,7 +90,7 @@ def preview_undo(caller: Visiting, id: Segment, place: AtPlace) -> Response:
         forecast=forecast,
         approver=describe_approvers(forecast.approvers) if forecast.approvers else None,
         preview_id=keep_preview(caller, plan),
-        **changes_at(Review(plan.changes, plan.diffs), place),
+        **changes_at(caller, Review(plan.changes, plan.diffs), place),
     )
 
 

@@ -74,8 +74,24 @@ def test_dates_are_measured_in_days():
 
 
 def test_too_many_to_be_exceptions_are_a_group_of_their_own_which_comes_first():
-    review = review_of(PRICES, times("1.05"), dict.fromkeys(range(200, 280), times("1.5")))
-    assert descriptions(review) == [(80, "p up 50%"), (220, "p up 5%")]
+    review = review_of(PRICES, times("1.05"), dict.fromkeys(range(200, 280), times("1.2")))
+    assert descriptions(review) == [(80, "p up 20%"), (220, "p up 5%")]
+
+
+@pytest.mark.parametrize(("size", "wrong"), [(10, 3), (300, 60)])
+@pytest.mark.parametrize("factor", ["105", "0.95"])
+def test_a_minority_that_changes_drastically_is_odd_though_it_has_a_rule(size, wrong, factor):
+    review = review_of(PRICES[:size], times("1.05"), dict.fromkeys(range(wrong), times(factor)))
+    assert sorted(review.reasons) == [*range(wrong)]
+    assert reasons(review)[0][0].endswith("where most are +5%")
+
+
+def test_long_labels_of_a_plot_do_not_overlap():
+    start = datetime(2026, 1, 1, tzinfo=UTC)
+    [group] = review_of(
+        [None] * 48, lambda _: start, {n: lambda _, n=n: start + timedelta(n) for n in range(48)}
+    ).overview.groups
+    assert [column for column, _ in group.spreads[0].labels] == [0, 47]
 
 
 def test_values_that_merely_vary_are_not_called_alike():
@@ -146,7 +162,7 @@ def test_a_value_between_two_clusters_is_not_said_to_be_outside_them():
 def test_the_table_gives_percentages_as_the_rules_do_and_none_for_keys():
     change = Change("edit", "T", 1, {"debt": -100, "owner_id": 2}, {"debt": -105, "owner_id": 4})
     review = Review([change])
-    assert [each.change_words for each in table_rows(review, review.cards)] == ["+5%", ""]
+    assert [each.row.change_words for each in table_rows(review, review.cards)] == ["+5%", ""]
 
 
 def test_a_reason_is_short_whatever_the_name_of_a_field():

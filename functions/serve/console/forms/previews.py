@@ -49,7 +49,7 @@ def preview_page(
         conflict=conflict,
         approvers=describe_approvers(approvers) if approvers else None,
         is_approvable=_is_approvable(visitor, approvers),
-        **changes_at(Review(plan.changes, plan.diffs), place),
+        **changes_at(visitor, Review(plan.changes, plan.diffs), place),
     )
 
 

@@ -70,3 +70,14 @@ def test_nothing_is_told_of_a_hidden_property(firm, address, query):
     assert "+5%" not in shown
     assert "+25%" not in shown
     assert "Odd" not in shown
+
+
+def test_a_small_review_gives_titles_and_changes_in_percent(firm):
+    code = """
+    edits.objects.Customer.edit("acme").name = "Acme Holdings"
+    edits.objects.Contract.edit("c-00").margin = 7700
+    """
+    address = f"/proposals/{firm.propose(code)}"
+    main = firm.page(address, "max")
+    assert [*map(words_of, main.find_class("size-of-change"))] == ["+10%"]
+    assert [*map(words_of, main.find_class("object-title"))] == ["Acme Trading"]
