@@ -39,10 +39,9 @@ class TableRow:
 
 
 def table_rows(review: Review, cards: Iterable[Card]) -> list[TableRow]:
-    """Return the rows of some of a review's cards. The odd ones come first, in its order."""
-    ranks = {position: rank for rank, position in enumerate(review.reasons)}
+    """Return the rows of some of a review's cards. The odd rows come first."""
     rows: list[TableRow] = []
-    for card in sorted(cards, key=lambda card: ranks.get(card.position, len(ranks))):
+    for card in cards:
         shown = _rows_of(card)
         names = [row.name for row in shown]
         reasons: dict[str, list[str]] = {}

@@ -78,10 +78,14 @@ class Review:
         return Overview(len(self.cards), len(self.reasons), [*map(_overview_of, groups, counts)])
 
     def cards_of(self, group: int | None) -> list[Card]:
-        """Return the cards of the group with this index, or with None all the cards."""
-        if group is None:
-            return self.cards
-        return self.groups[group].cards if 0 <= group < len(self.groups) else []
+        """Return the cards of the group with this index, or with None all the cards.
+
+        Of all the cards of a large review, the odd ones come first.
+        """
+        if group is not None:
+            return self.groups[group].cards if 0 <= group < len(self.groups) else []
+        ranks = {position: rank for rank, position in enumerate(self.reasons) if self.is_large}
+        return sorted(self.cards, key=lambda card: ranks.get(card.position, len(ranks)))
 
     def files(self) -> Iterator[tuple[Change, Media]]:
         """Yield each file that the changes store, with its change."""
