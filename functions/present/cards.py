@@ -1,6 +1,6 @@
 """One change of a plan as a reviewer sees it, and the values by which two changes are compared."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,6 +13,9 @@ from functions.present.word_diff import Span, context_words, word_spans
 from ontology.media import Media
 from ontology.plan import Change, FileDiff
 from ontology.values import to_wire
+
+Mention = int | tuple[int, str, str]
+"""Where an object is mentioned: a card's position, or that with a row's name and its side."""
 
 
 @dataclass(frozen=True)
@@ -139,6 +142,12 @@ class Card:
         if self.diffs is not None and row.replaces_content:
             return "Its content was not compared."
         return None
+
+
+def starting_with(positions: Iterable[int], cards: Iterable[Card]) -> list[Card]:
+    """Return the cards with those at these positions first, and the others in their own order."""
+    ranks = {position: rank for rank, position in enumerate(dict.fromkeys(positions))}
+    return sorted(cards, key=lambda card: ranks.get(card.position, len(ranks)))
 
 
 def _text_or_empty(value: object) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from functions.present.cards import Card, Row
+from functions.present.cards import Card, Mention, Row
 from functions.present.outliers.quantities import quantity_of
 from functions.present.overview import GroupOverview
 from functions.present.review import Review
-from functions.present.values import text_of
+from functions.present.values import shortened, text_of
 from ontology.media import Media
 from ontology.query.folding import folded
 
@@ -54,25 +54,37 @@ def table_rows(review: Review, cards: Iterable[Card]) -> list[TableRow]:
 
 def example_rows(group: GroupOverview, cards: Mapping[int, Card]) -> list[TableRow]:
     """Return the rows of a group's examples: of each the odd one, or else the first few."""
-    rows = []
+    rows: list[TableRow] = []
     for example in group.examples:
         card = cards[example.position]
         odd = [row for row in card.rows if row.name == group.odd_property]
-        first, *others = odd or _rows_of(card)[:_MOST_EXAMPLE_ROWS]
-        rows += [TableRow(card, first, example.reasons), *(TableRow(card, x, ()) for x in others)]
+        first, *others = odd or _example_rows_of(card)
+        is_said = not odd and rows and example.reasons == rows[0].reasons
+        rows.append(TableRow(card, first, () if is_said else example.reasons))
+        rows += (TableRow(card, row, ()) for row in others)
     return rows
 
 
+def _example_rows_of(card: Card) -> list[Row]:
+    """Return a card's first few rows or, for a deleted object, one row with all its values."""
+    if card.kind != "delete":
+        return _rows_of(card)[:_MOST_EXAMPLE_ROWS]
+    values = (f"{row.name}: {shortened(_text(row.before))}" for row in card.rows)
+    return [Row("", "; ".join(values), None)]
+
+
 def matching(
-    rows: Iterable[TableRow], search: str, titles: Mapping[int, str]
+    rows: Iterable[TableRow], search: str, titles: Mapping[Mention, str]
 ) -> Iterator[TableRow]:
     """Yield the rows that have every word of a search, in any case and with any accents.
 
-    `titles` has the titles of their objects, by the positions of their cards.
+    `titles` has the titles of the objects that they mention.
     """
     words = folded(search).split()
     for each in rows:
-        text = folded(" ".join([titles.get(each.card.position, ""), *_texts_of(each)]))
+        at, name = each.card.position, each.row.name
+        mentions: list[Mention] = [at, (at, name, "before"), (at, name, "after")]
+        text = folded(" ".join([*(titles.get(x, "") for x in mentions), *_texts_of(each)]))
         if all(word in text for word in words):
             yield each
 

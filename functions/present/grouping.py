@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from functions.present.cards import Card
+from functions.present.cards import Card, starting_with
 from functions.present.likeness import likeness_of
 from functions.present.outliers import faults
 from functions.present.outliers.changes import examine
@@ -14,7 +15,7 @@ from functions.present.overview import Likeness
 from ontology.errors import counted
 
 MOST_UNGROUPED = 12
-"""Up to this many changes are shown in the plan's own order."""
+"""Up to this many changes are shown one by one, with no groups."""
 _MOST_USUAL_GROUPS = 12
 """Of one kind and type. The changes of any more are put together."""
 _MOST_REASONS = 4
@@ -47,6 +48,19 @@ class Group:
     def stands_out(self) -> bool:
         """Whether its changes are unlike the others."""
         return bool(self.reasons)
+
+    @cached_property
+    def examples(self) -> list[Card]:
+        """Its cards in the order to show a few. Where numbers vary, the extremes come first."""
+        if self.stands_out or self.likeness != "shape":
+            return self.cards
+        positions = {card.position for card in self.cards}
+        extremes: list[int] = []
+        for measure in (each for each in self.findings.measures if not each.follows_rules):
+            points = [(x, pair.card) for pair, x in measure.points if pair.card in positions]
+            if points and min(points)[0] < max(points)[0]:
+                extremes += max(points)[1], min(points)[1]
+        return starting_with(extremes, self.cards)
 
 
 def groups_of(cards: Sequence[Card], unseen: Mapping[int, Reason]) -> list[Group]:

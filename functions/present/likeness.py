@@ -37,8 +37,16 @@ def likeness_of(cards: Sequence[Card], findings: Findings) -> tuple[Likeness, st
     loosest: Likeness = next(
         (each for each in reversed(get_args(Likeness)) if each in found), "shape"
     )
-    phrases = [f"{name} {manner.words}" for name, manner in manners.items()]
+    phrases = [f"{name} {x.words}{_rivals(name, x, findings)}" for name, x in manners.items()]
     return loosest, listing(phrases, _MOST_PHRASES, "; ")
+
+
+def _rivals(name: str, manner: Manner, findings: Findings) -> str:
+    """Return words that say so if other objects' property changes in another way."""
+    count = len({each.words for each in findings.distinct_manners.get(name, ())})
+    return (
+        f" (one of {count} different changes)" if count > 1 and manner.likeness != "shape" else ""
+    )
 
 
 def _shared_value(name: str, sides: Sequence[dict[str, object]]) -> str | None:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
-from functions.present.cards import Card
+from functions.present.cards import Card, starting_with
 from functions.present.digests import digest_of
 from functions.present.grouping import MOST_UNGROUPED, Group, groups_of
 from functions.present.outliers.rarity import FEWEST_COMPARED, HANDFUL
@@ -56,7 +56,7 @@ class Review:
 
     @property
     def is_large(self) -> bool:
-        """Whether the changes are shown in groups. A few are shown in the plan's own order."""
+        """Whether the changes are shown in groups. A few are simply listed."""
         return len(self.cards) > MOST_UNGROUPED
 
     @cached_property
@@ -78,14 +78,10 @@ class Review:
         return Overview(len(self.cards), len(self.reasons), [*map(_overview_of, groups, counts)])
 
     def cards_of(self, group: int | None) -> list[Card]:
-        """Return the cards of the group with this index, or with None all the cards.
-
-        Of all the cards of a large review, the odd ones come first.
-        """
+        """Return the cards of the group with this index, or with None all, odd ones first."""
         if group is not None:
             return self.groups[group].cards if 0 <= group < len(self.groups) else []
-        ranks = {position: rank for rank, position in enumerate(self.reasons) if self.is_large}
-        return sorted(self.cards, key=lambda card: ranks.get(card.position, len(ranks)))
+        return starting_with(self.reasons, self.cards)
 
     def files(self) -> Iterator[tuple[Change, Media]]:
         """Yield each file that the changes store, with its change."""
@@ -130,7 +126,7 @@ def _example_count(group: Group) -> int:
 
 
 def _overview_of(group: Group, count: int) -> GroupOverview:
-    positions = [card.position for card in group.cards[:count]]
+    positions = [card.position for card in group.examples[:count]]
     return GroupOverview(
         size=len(group.cards),
         digest=digest_of(card.change for card in group.cards),

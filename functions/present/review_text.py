@@ -34,7 +34,11 @@ def review_lines(review: Review, most: int | None = None, room: int | None = Non
         if review.is_large or len(review.cards) > most:
             lines = list(_shortened(review, most, allowance))
         else:
-            lines = [line for card in review.cards for line in _card_lines(review, card, allowance)]
+            lines = [
+                line
+                for card in review.cards_of(None)
+                for line in _card_lines(review, card, allowance)
+            ]
         if room is None or size_of(lines) <= room:
             break
     return lines
@@ -65,7 +69,7 @@ def review_items(review: Review) -> Iterator[list[str]]:
 def _in_order(review: Review) -> Iterator[tuple[Card, list[str]]]:
     """Yield each card in the review's order, with the headings to put above it."""
     if not review.is_large:
-        yield from ((card, []) for card in review.cards)
+        yield from ((card, []) for card in review.cards_of(None))
         return
     for group, headings in _with_headings(review):
         yield group.cards[0], headings
@@ -101,7 +105,7 @@ def _shortened(review: Review, most: int, allowance: Allowance) -> Iterator[str]
         shown = _examples(group, share)
         yield from headings
         yield from (line for card in shown for line in _card_lines(review, card, allowance))
-        if others := group.cards[len(shown) :]:
+        if others := group.examples[len(shown) :]:
             keys = [quoted(card.change.key) for card in others[:_MOST_KEYS]]
             ending = ", ..." if len(others) > _MOST_KEYS else ""
             yield f"... and {len(others):,} more in this group: {listing(keys, _MOST_KEYS)}{ending}"
@@ -113,7 +117,7 @@ def _examples(group: Group, share: int) -> list[Card]:
     """Return the cards to show in full. One is enough if all make the same change."""
     if group.likeness != "shape":
         return group.cards[:1]
-    return group.cards[: max(share // _cost(group), HANDFUL if group.stands_out else 1)]
+    return group.examples[: max(share // _cost(group), HANDFUL if group.stands_out else 1)]
 
 
 def _cost(group: Group) -> int:

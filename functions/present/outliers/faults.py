@@ -17,10 +17,20 @@ RARE_VALUE = "a rare value"
 RARE_OLD_VALUE = "a rare old value"
 RARELY_SET = "set in few objects"
 RARELY_UNSET = "left out in few objects"
+OTHER_ROUNDING = "a number that is not rounded"
 OTHER_FORM = "a text of another form"
 OTHER_LENGTH = "a text of another length"
 
 EVERYDAY = frozenset(
-    {MISSING_VALUE, RARE_VALUE, RARE_OLD_VALUE, RARELY_SET, RARELY_UNSET, OTHER_FORM, OTHER_LENGTH}
+    {
+        MISSING_VALUE,
+        RARE_VALUE,
+        RARE_OLD_VALUE,
+        RARELY_SET,
+        RARELY_UNSET,
+        OTHER_FORM,
+        OTHER_LENGTH,
+        OTHER_ROUNDING,
+    }
 )
 """The faults that right data often have too, as a table with many optional columns does."""

@@ -114,19 +114,24 @@ def _list_edit_words(pair: Pair) -> str:
     return f"changed by {' and '.join(phrases)}" if phrases else "reordered"
 
 
-def _form_only(pair: Pair) -> Hashable:
-    """Return None if an edit keeps all that has a meaning, and else a key that no other has."""
+def is_form_only(pair: Pair) -> bool:
+    """Return whether an edit changes only a text's case, spacing or punctuation."""
     old, new = (_MEANINGFUL.findall(f"{x}".casefold()) for x in (pair.before, pair.after))
-    return None if old == new else (pair.card, pair.place)
+    return old == new
+
+
+def _form_key(pair: Pair) -> Hashable:
+    """Return None for an edit of form only, and else a key that no other edit has."""
+    return None if is_form_only(pair) else (pair.card, pair.place)
 
 
 def _form_words(pair: Pair) -> str:
-    return "reworded" if _form_only(pair) else "changed only in case, spacing or punctuation"
+    return "changed only in case, spacing or punctuation" if is_form_only(pair) else "reworded"
 
 
 _UNLIKE = "not changed in the same way, or not in the same place, as in the others"
 NEW_VALUE = Comparison("rule", lambda x: hashable(x.after), lambda x: f"set to {glimpse(x.after)}")
-FORM_ONLY = Comparison("rule", _form_only, _form_words)
+FORM_ONLY = Comparison("rule", _form_key, _form_words)
 LIST_EDIT = Comparison("effect", _list_edit, _list_edit_words)
 REPLACEMENT = Comparison(
     "effect", lambda x: frozenset(_replacements(x)), lambda x: replacement_words(_replacements(x))

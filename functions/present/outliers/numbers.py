@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 from math import inf, log
 from statistics import median
 
@@ -15,6 +16,7 @@ from functions.present.outliers.rarity import (
     most_rare,
     repeated_values,
     sample_of,
+    very_few,
 )
 from functions.present.outliers.rules import (
     RATIO,
@@ -33,6 +35,8 @@ from functions.present.outliers.tails import (
     spread_of,
 )
 
+_ROUNDED_PLACES = (2, 4)
+"""To how many decimal places amounts and rates are usually rounded."""
 _CLEAR_MAJORITY = 2 / 3
 _DRASTIC = 10
 """A change that is this many times as large as the usual one is odd, even if it has company."""
@@ -55,6 +59,7 @@ def check_quantities(series: Series, quantity: Quantity) -> None:
         _check_values(series, quantity, pairs)
     if quantity is NUMBER:
         _check_negatives(series)
+        _check_rounding(series)
     points = [(pair, value) for pair in pairs if (value := _measured(view, pair)) is not None]
     measure = Measure(
         series.name, series.property, view.is_of_change, points, view.words_for, by_rule
@@ -237,6 +242,24 @@ def _check_negatives(series: Series) -> None:
             series.flag(
                 pair, faults.FAR_VALUE, "becomes negative, where the others do not", -pair.after
             )
+
+
+def _check_rounding(series: Series) -> None:
+    """Flag a very few values with more decimal places than any of the others has."""
+    places = [_decimal_places(pair.after) for pair in series.pairs]
+    for most in _ROUNDED_PLACES:
+        odd = [pair for pair, count in zip(series.pairs, places, strict=True) if count > most]
+        if len(odd) <= very_few(len(places)):
+            for pair in odd:
+                if _decimal_places(pair.before or 0) <= most:
+                    words = f"not rounded, where the others have at most {most} decimal places"
+                    series.flag(pair, faults.OTHER_ROUNDING, words)
+            return
+
+
+def _decimal_places(number: float) -> int:
+    """Return how many decimal places a number has, apart from the errors of floats."""
+    return -int(Decimal(f"{number:.12g}").as_tuple().exponent)
 
 
 def _check_repeats(series: Series, quantity: Quantity, suspects: Sequence[Pair]) -> None:

@@ -80,6 +80,8 @@ class Findings:
     """The first reason that was found for each card, property and place."""
     manners: dict[tuple[int, str], Manner] = field(default_factory=dict)
     """How each card's property changes, if many others' change likewise."""
+    distinct_manners: dict[str, set[Manner]] = field(default_factory=dict)
+    """The different manners of each property."""
     inner_manners: list[InnerManner] = field(default_factory=list)
     measures: list[Measure] = field(default_factory=list)
 
@@ -136,3 +138,4 @@ class Series:
             self.findings.inner_manners.append(inner)
         else:
             self.findings.manners.update(((x.card, self.property), manner) for x in pairs)
+            self.findings.distinct_manners.setdefault(self.property, set()).add(manner)

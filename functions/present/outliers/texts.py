@@ -150,12 +150,14 @@ def _check_codes(series: Series) -> None:
         return
     # Short serial numbers get longer as they count up, so their lengths say little.
     is_fixed = digits >= 7 or is_short_code or any(re.search(r"(?<![\d.,])0\d", x) for x in sample)
-    for trait_of in (_pattern, len) if is_fixed else (_pattern,):
+    total = len(series.pairs)
+    most_of_other_length = total if is_fixed else very_few(total) if digits >= 5 else 0
+    for trait_of, most in ((_pattern, total), (len, most_of_other_length)):
         usual = series.where()
         traits = [trait_of(pair.after) for pair in usual.pairs]
         common = commonest(traits)
         odd = [pair for pair, trait in zip(usual.pairs, traits, strict=True) if trait != common]
-        if are_exceptions(len(odd), [len(traits) - len(odd)]):
+        if len(odd) <= most and are_exceptions(len(odd), [len(traits) - len(odd)]):
             model = glimpse(usual.pairs[traits.index(common)].after)
             for pair in odd:
                 words = f"{glimpse(pair.after)}, where the others look like {model}"

@@ -154,12 +154,17 @@ def _check_text(series: Series, is_edit: bool, depth: int) -> None:
 
 
 def _check_rewording(series: Series) -> None:
-    """Where nearly all edits change only figures, flag those that change words too."""
+    """Flag the few edits that change words where the others do not, or the other way round."""
     odd = [x for x in series.pairs if without_figures(x.before) != without_figures(x.after)]
     if are_exceptions(len(odd), [len(series.pairs) - len(odd)]):
         for pair in odd:
             words = "its words change, where only figures do in the others"
             series.flag(pair, faults.OTHER_CHANGE, words)
+    odd = [pair for pair in series.pairs if manners.is_form_only(pair)]
+    if len(odd) <= very_few(len(series.pairs)):
+        for pair in odd:
+            words = "changed only in case, spacing or punctuation, unlike the others"
+            series.flag(pair, faults.OTHER_FORM, words)
 
 
 def _check_old_values(series: Series) -> None:

@@ -69,6 +69,7 @@ def changes_at(visitor: Visitor, review: Review, place: Place) -> dict[str, Any]
         "place": place,
         "is_summary": False,
         "view": view,
+        "odd_count": len(review.reasons),
         "group_size": len(cards),
         **shown,
     }
@@ -82,6 +83,7 @@ def summary_of(
         "place": Place(),
         "is_summary": True,
         "overview": overview,
+        "odd_count": overview.odd_count,
         "examples": examples,
         "object_titles": object_titles(visitor, (examples[at] for at in overview.positions)),
         "example_rows": [example_rows(group, examples) for group in overview.groups],

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from typing import Any
 
-from functions.present.cards import Card
+from functions.present.cards import Card, Mention
 from functions.serve.console.visitor import Visitor
 from ontology.errors import InvalidValue
 from ontology.query.references import PropertyReference
@@ -12,35 +13,63 @@ from ontology.schema.model import TypeSchema
 from ontology.values import NewKey
 
 
-def object_titles(visitor: Visitor, cards: Iterable[Card]) -> dict[int, str]:
-    """Return the title of each card's object, by the card's position, if the visitor sees one."""
-    by_type = defaultdict(list)
-    for card in cards:
-        by_type[card.change.type].append(card)
-    return {
-        position: title
-        for name, type_schema in visitor.types.items()
-        if name in by_type and type_schema.title is not type_schema.key
-        for position, title in _titles(visitor, type_schema, by_type[name])
-        if isinstance(title, str) and title
-    }
+def object_titles(visitor: Visitor, cards: Iterable[Card]) -> dict[Mention, str]:
+    """Return the titles that the visitor sees of the cards' objects, and of those they refer to."""
+    types = visitor.types
+    targets = {name: _targets_of(visitor, each) for name, each in types.items()}
+    titles: dict[Mention, Any] = {}
+    wanted: dict[str, dict[object, list[Mention]]] = defaultdict(lambda: defaultdict(list))
+    for card in (each for each in cards if each.change.type in types):
+        type_name = card.change.type
+        mentions = [*_references(card, targets[type_name])]
+        if title := _title_in(card, types[type_name]):
+            titles[card.position] = title
+        else:
+            mentions.append((card.position, type_name, card.change.key))
+        for mention, target, key in mentions:
+            if target in types and not isinstance(key, NewKey | dict | None):
+                wanted[target][key].append(mention)
+    for type_name, by_key in wanted.items():
+        for key, title in _present_titles(visitor, types[type_name], [*by_key]):
+            titles |= dict.fromkeys(by_key[key], title)
+    return {mention: title for mention, title in titles.items() if title}
 
 
-def _titles(
-    visitor: Visitor, type_schema: TypeSchema, cards: list[Card]
-) -> Iterator[tuple[int, object]]:
-    """Yield the title that each change holds, or else the one that its object has now."""
-    name, positions = type_schema.title.name, defaultdict(list)
-    for card in cards:
-        change = card.change
-        before, after = change.before or {}, change.after or {}
-        if not change.is_link and (name in before or name in after):
-            yield card.position, before.get(name) or after.get(name)
-        elif not isinstance(change.key, NewKey | dict):
-            positions[change.key].append(card.position)
-    if not positions or name not in visitor.visible.properties(type_schema):
+def _targets_of(visitor: Visitor, type_schema: TypeSchema) -> dict[str, str]:
+    """Return the type that each of a type's links and foreign keys leads to, by its name."""
+    targets = {}
+    for link in visitor.links(type_schema).values():
+        targets[link.name] = link.target.name
+        if link.reference and link.source_holds_key:
+            targets[link.reference.property.name] = link.target.name
+    return targets
+
+
+def _references(card: Card, targets: dict[str, str]) -> Iterator[tuple[Mention, str, object]]:
+    """Yield each value of a card that is another object's key, with that object's type."""
+    for row in card.rows:
+        if row.name in targets:
+            yield (card.position, row.name, "before"), targets[row.name], row.before
+            yield (card.position, row.name, "after"), targets[row.name], row.after
+
+
+def _title_in(card: Card, type_schema: TypeSchema) -> object:
+    """Return the title that a change holds itself, as one that creates or deletes does."""
+    if type_schema.title is type_schema.key:
+        return None
+    rows = (row for row in card.rows if row.name == type_schema.title.name)
+    return next((str(row.before or row.after or "") for row in rows), None)
+
+
+def _present_titles(
+    visitor: Visitor, type_schema: TypeSchema, keys: list[object]
+) -> Iterator[tuple[object, object]]:
+    """Yield the key and the title of each of these objects that the visitor sees."""
+    title = type_schema.title
+    if title is type_schema.key or title.name not in visitor.visible.properties(type_schema):
         return
     with suppress(InvalidValue):  # An old entry's keys may be of a kind that the type's are not.
-        wanted = PropertyReference(type_schema.key).in_([*positions])
-        for found in visitor.all_of(type_schema).where(wanted):
-            yield from ((at, getattr(found, name)) for at in positions[found.get_primary_key()])
+        for found in visitor.all_of(type_schema).where(
+            PropertyReference(type_schema.key).in_(keys)
+        ):
+            yield found.get_primary_key(), getattr(found, title.name)

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from benchmarks.odd_changes.proposals import proposal
 from benchmarks.odd_changes.scores import KINDS, false_alarms, marked, recall
-from functions.present.change_table import sorted_by, table_rows
+from functions.present.change_table import example_rows, sorted_by, table_rows
 from functions.present.overview import Overview
 from functions.present.review import Review
 from functions.present.review_text import review_lines
@@ -75,7 +75,10 @@ def test_dates_are_measured_in_days():
 
 def test_too_many_to_be_exceptions_are_a_group_of_their_own_which_comes_first():
     review = review_of(PRICES, times("1.05"), dict.fromkeys(range(200, 280), times("1.2")))
-    assert descriptions(review) == [(80, "p up 20%"), (220, "p up 5%")]
+    assert descriptions(review) == [
+        (80, "p up 20% (one of 2 different changes)"),
+        (220, "p up 5% (one of 2 different changes)"),
+    ]
 
 
 @pytest.mark.parametrize(("size", "wrong"), [(10, 3), (300, 60)])
@@ -99,6 +102,22 @@ def test_values_that_merely_vary_are_not_called_alike():
     assert review_lines(review, 10)[0] == "Varied: edit 300 objects of T, p varies, from 100 to 399"
 
 
+def test_the_examples_of_values_that_vary_are_the_extremes():
+    review = review_of(range(1000, 1300), lambda old: 100 + old * 7 % 300, {})
+    assert [review.cards[at].change.after["p"] for at in review.overview.positions[:2]] == [
+        399,
+        100,
+    ]
+
+
+def test_each_of_a_few_deleted_objects_has_one_row_and_the_reason_is_given_once():
+    deletes = [Change("delete", "D", n, dict.fromkeys("abcde", 1), None) for n in range(5)]
+    review = Review([*deletes, *(Change("edit", "T", n, {"p": 1}, {"p": 2}) for n in range(50))])
+    rows = example_rows(review.overview.groups[0], dict(enumerate(review.cards)))
+    assert [each.row.before for each in rows] == ["a: 1; b: 1; c: 1; d: 1; e: 1"] * 5
+    assert [len(each.reasons) for each in rows] == [1, 0, 0, 0, 0]
+
+
 def test_a_property_that_follows_a_rule_does_not_make_one_that_varies_alike():
     changes = [
         Change("edit", "T", n, {"a": n, "b": None}, {"a": n + 1, "b": f"note {n}"})
@@ -108,9 +127,9 @@ def test_a_property_that_follows_a_rule_does_not_make_one_that_varies_alike():
     assert (group.likeness, group.description) == ("shape", "a up by 1; b varies")
 
 
-def test_a_few_changes_keep_their_order_and_still_say_what_is_odd():
+def test_a_few_changes_have_no_groups_and_the_odd_one_still_comes_first():
     lines = review_lines(review_of(PRICES[:10], times("1.05"), {1: times("2")}))
-    assert lines[2:4] == ["edit T 1", "  Odd: p: +100%, where the others are +5%"]
+    assert lines[:2] == ["edit T 1", "  Odd: p: +100%, where the others are +5%"]
 
 
 def test_what_is_shown_of_very_many_odd_ones_is_bounded_and_counted():
@@ -137,8 +156,23 @@ def test_a_plot_counts_every_value_and_has_a_text_for_those_who_cannot_see_it():
         (range(100, 5100, 100), lambda old: old * 11 // 10, lambda old: old * 115 // 100),
         ([f"N{n} at {n}.5" for n in range(50)], str.swapcase, lambda x: x.lower().replace(".", "")),
         ([f"user{n}" for n in range(50)], lambda x: f"{x[::-1]}@{x}.org", lambda x: f"{x}@"),
+        (PRICES, times("1.0731"), lambda old: old * Decimal("1.0731")),
+        (range(50), lambda n: str(10_000 + n * 1777), lambda _: "6663"),
+        (
+            [f"Ann{n} Lee" for n in range(50)],
+            lambda x: ", ".join(x.split()[::-1]),
+            lambda x: x.replace(" ", ", "),
+        ),
     ],
-    ids=["large numbers", "round numbers", "decimal point", "email address"],
+    ids=[
+        "large numbers",
+        "round numbers",
+        "decimal point",
+        "email address",
+        "unrounded",
+        "postcode",
+        "not swapped",
+    ],
 )
 def test_a_small_slip_is_not_taken_for_rounding_or_for_form(olds, usual, odd):
     assert [*review_of(olds, usual, {0: odd}).reasons] == [0]
