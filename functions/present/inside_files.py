@@ -14,6 +14,8 @@ from ontology.errors import brief
 from ontology.media import Media, PropertySource
 from ontology.plan import EASILY_MISSED_KINDS, FileDiff, Passage
 
+_LONG_TEXT = 100
+
 
 @dataclass(frozen=True)
 class ShownPassage:
@@ -63,6 +65,13 @@ class ShownPassage:
     def is_statement(self) -> bool:
         """Whether `after` says it all, as in "2 rows inserted at 5"."""
         return not self.is_content and self.passage.before is None
+
+    @property
+    def is_long_and_one_sided(self) -> bool:
+        """Whether it adds or removes a whole text, which needs more room than one side has."""
+        sides = self.passage.before, self.passage.after
+        is_long = any(len(each or "") > _LONG_TEXT for each in sides)
+        return self.passage.kind == "text" and None in sides and is_long
 
     @property
     def is_easily_missed(self) -> bool:

@@ -80,12 +80,18 @@ class DelimitedSheet:
             return GridCell("same", None, after, is_number=is_number)
         return GridCell("edited", before, after, is_number=is_number)
 
-    def shows(self, change: Difference, shown: Collection[tuple[Line, Line]]) -> bool:
+    def place_of(self, change: Difference) -> tuple[Line, Line] | None:
         match change.location.steps:
             case [Numbered("line", number, None)] if change.kind == "text":
                 row = self._deleted_rows.get(number) if change.after is None else Line(number)
-                return row in self.edited and all((row, x) in shown for x in self.edited[row])
-        return False
+                return (row, self.edited[row][0]) if row in self.edited else None
+        return None
+
+    def shows(self, change: Difference, shown: Collection[tuple[Line, Line]]) -> bool:
+        if (place := self.place_of(change)) is None:
+            return False
+        row, _ = place
+        return all((row, column) in shown for column in self.edited[row])
 
     @cached_property
     def _deleted_rows(self) -> dict[int, Line]:

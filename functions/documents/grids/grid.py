@@ -23,6 +23,8 @@ class GridCell:
     is_number: bool = False
     notes: list[str] = field(default_factory=list)
     """Such as its defined name, its exact value, or why a reader cannot see it."""
+    oddness: str | None = None
+    """Why its change is unlike the others in its column, if it is."""
     is_cut: bool = False
     """Whether only a part of a long text is given."""
 
@@ -78,3 +80,5 @@ class GridPage:
     """How many changed rows come before this page."""
     count: int
     total: int
+    odd_grids: list[Grid] = field(default_factory=list)
+    """On the first page of many rows, the odd ones of all pages."""

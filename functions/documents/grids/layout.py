@@ -1,7 +1,7 @@
 """Chooses the rows and columns that show a file's edited cells, a page of rows at a time."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -15,24 +15,27 @@ _MOST_EDITED_COLUMNS = 40
 _MOST_EXPLAINING_COLUMNS = 6
 _FEW_COLUMNS = 7
 """A table this narrow is shown whole. Distant rows share a grid only while it is this narrow."""
+_FEW_ROWS = 8
+"""Among so few changed rows, an odd one is seen where it is."""
+
+OddChanges = Sequence[tuple[Difference, str]]
+"""Changes that are unlike the others, each with the words that say why."""
+_Oddness = Mapping[tuple[ChangedSheet, Line, Line], str]
 
 
 def lay_out(
-    sheets: Sequence[ChangedSheet], changes: Iterable[Difference], page: int
+    sheets: Sequence[ChangedSheet], changes: Iterable[Difference], page: int, odd: OddChanges = ()
 ) -> tuple[GridPage, list[Difference]]:
     """Return a page of grids, counted from 1, and the changes that it does not wholly show."""
     rows = [(sheet, row) for sheet in sheets for row in sorted(sheet.edited)]
     start = (page - 1) * ROWS_A_PAGE
     wanted = rows[start : start + ROWS_A_PAGE]
-    grids = []
-    shown: dict[ChangedSheet, set[tuple[Line, Line]]] = defaultdict(set)
-    for block in _blocks(wanted):
-        grids.append(block.grid())
-        shown[block.sheet] |= block.shown_whole
-    others = [
-        x for x in changes if not any(sheet.shows(x, cells) for sheet, cells in shown.items())
-    ]
-    return GridPage(grids, start, len(wanted), len(rows)), others
+    oddness = {(x, *at): why for change, why in odd for x in sheets if (at := x.place_of(change))}
+    odd_rows = {each[:2] for each in oddness} if page == 1 and len(rows) > _FEW_ROWS else set()
+    blocks, odd_blocks = _blocks(wanted), _blocks(each for each in rows if each in odd_rows)
+    grids, odd_grids = ([x.grid(oddness) for x in each] for each in (blocks, odd_blocks))
+    others = _not_shown(changes, [*blocks, *odd_blocks])
+    return GridPage(grids, start, len(wanted), len(rows), odd_grids), others
 
 
 @dataclass
@@ -61,11 +64,11 @@ class _Block:
             return False
         return self._shows_sheet_from_top or self._shares_headings(row, is_next=is_next)
 
-    def grid(self) -> Grid:
+    def grid(self, oddness: _Oddness) -> Grid:
         sheet, columns = self.sheet, self._shown_columns()
         headings = [self._heading(each) for each in columns]
         rows = self._shown_rows(columns, headings)
-        cells = [[shortened(sheet.cell(row, column)) for column in columns] for row in rows]
+        cells = [[self._cell(row, column, oddness) for column in columns] for row in rows]
         self.shown_whole = {
             (row, column)
             for row, of_row in zip(rows, cells, strict=True)
@@ -79,6 +82,11 @@ class _Block:
         row_heads = [replace(sheet.row_head(x), skipped=skipped) for x, skipped in _with_gaps(rows)]
         _give_each_fill_once(cells, row_heads, column_heads)
         return Grid(sheet.name, self._note(columns), column_heads, row_heads, cells)
+
+    def _cell(self, row: Line, column: Line, oddness: _Oddness) -> GridCell:
+        cell = shortened(self.sheet.cell(row, column))
+        why = oddness.get((self.sheet, row, column))
+        return replace(cell, oddness=why) if why else cell
 
     @cached_property
     def _shows_sheet_from_top(self) -> bool:
@@ -156,6 +164,13 @@ def _blocks(rows: Iterable[tuple[ChangedSheet, Line]]) -> list[_Block]:
             blocks.append(_Block(sheet))
         blocks[-1].add(row)
     return blocks
+
+
+def _not_shown(changes: Iterable[Difference], blocks: list[_Block]) -> list[Difference]:
+    shown: dict[ChangedSheet, set[tuple[Line, Line]]] = defaultdict(set)
+    for block in blocks:
+        shown[block.sheet] |= block.shown_whole
+    return [x for x in changes if not any(sheet.shows(x, cells) for sheet, cells in shown.items())]
 
 
 def _give_each_fill_once(

@@ -53,6 +53,9 @@ class ChangedSheet(Protocol):
 
     def cell(self, row: Line, column: Line) -> GridCell: ...
 
+    def place_of(self, change: Difference) -> tuple[Line, Line] | None:
+        """Return the row and the column of the first cell that a change edits, if it is here."""
+
     def shows(self, change: Difference, shown: Collection[tuple[Line, Line]]) -> bool:
         """Return whether these cells, as a grid gives them, tell all that a change does."""
 

@@ -132,6 +132,12 @@ class WorkbookSheet:
             return unchanged_cell(StoredCell(self._new, self._seen_at(*place)))
         return replace(cell, notes=[*cell.notes, *self._notes_on(*place)])
 
+    def place_of(self, change: Difference) -> tuple[Line, Line] | None:
+        match change.location.steps:
+            case [Cells(self.name, area)] if (area.top, area.left) in self._edits:
+                return Line(area.top), Line(area.left)
+        return None
+
     def shows(self, change: Difference, shown: Collection[tuple[Line, Line]]) -> bool:
         match change.location.steps:
             case [Cells(self.name, area)] if change.kind in ("value", "formula"):

@@ -31,6 +31,14 @@ def odd_after(changes: Sequence[Difference], page: Page, filename: str) -> Later
     return examine_later(passages, page.limit, filename)
 
 
+def odd_among(changes: Sequence[Difference], filename: str) -> list[tuple[Difference, str]]:
+    """Return the oddest of a file's changes, each with the words that say why it is odd."""
+    examined = changes[:MOST_EXAMINED]
+    passages = [_passage(each, Page().longest) for each in examined]
+    reasons = examine_later(passages, 0, filename).reasons
+    return [(each, reasons[each.address]) for each in examined if each.address in reasons]
+
+
 def notable_after(changes: Sequence[Difference], page: Page, kept: Container[int]) -> list[Passage]:
     """Return the first few results, and changes of each easily missed kind, after a page.
 

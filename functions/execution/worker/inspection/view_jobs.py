@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functions.documents.compare.changes import Difference
 from functions.documents.comparing import cells_of_new, compare_cells, diff
 from functions.documents.grids.delimited import DelimitedSheet
-from functions.documents.grids.layout import lay_out
+from functions.documents.grids.layout import OddChanges, lay_out
 from functions.documents.grids.sheets import ChangedSheet
 from functions.documents.grids.workbooks import WorkbookSheet
 from functions.documents.other_files.text_file import read_text
@@ -13,7 +13,7 @@ from functions.execution.protocol import views
 from functions.execution.protocol.inspection import Page
 from functions.execution.protocol.messages import Failure, Report
 from functions.execution.worker.inspection.job import explained
-from functions.execution.worker.inspection.paging import notable_after, page_of
+from functions.execution.worker.inspection.paging import notable_after, odd_among, page_of
 from functions.execution.worker.inspection.versions import Version
 from ontology.client.backend import Backend
 from ontology.errors import Refused
@@ -38,8 +38,9 @@ def show_cells(body: bytes, backend: Backend) -> bytes:
         changes, sheets = _compared(Version(request.before, backend), new)
     else:
         changes, sheets = [], _sheets_of_new(new)
+    odd = odd_among(changes, new.filename)
     numbers = range(request.first_page, request.first_page + request.count)
-    return views.changed_cells.dump_json([_page(sheets, changes, each) for each in numbers])
+    return views.changed_cells.dump_json([_page(sheets, changes, odd, each) for each in numbers])
 
 
 def show_pages(body: bytes, backend: Backend) -> bytes:
@@ -71,9 +72,9 @@ def _sheets_of_new(new: Version) -> Sequence[ChangedSheet]:
 
 
 def _page(
-    sheets: Sequence[ChangedSheet], changes: list[Difference], number: int
+    sheets: Sequence[ChangedSheet], changes: list[Difference], odd: OddChanges, number: int
 ) -> views.ChangedCells:
-    page, rest = lay_out(sheets, changes if number == 1 else [], number)
+    page, rest = lay_out(sheets, changes if number == 1 else [], number, odd)
     results = _first([each for each in rest if each.kind == "result"])
     # The cells of later pages come last, lest they crowd out what no grid can show.
     ordered = sorted(rest, key=lambda each: each.kind in ("value", "formula", "text"))

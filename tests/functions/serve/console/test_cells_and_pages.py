@@ -1,5 +1,6 @@
 """Changed cells in a grid, and pages beside their counterparts, in a browser."""
 
+import openpyxl
 import pptx
 import pytest
 from playwright.sync_api import expect
@@ -69,6 +70,25 @@ def test_a_new_files_grid_comes_in_pages_which_are_bound_by_grants(firm):
         page = firm.page(f"{link}&page={number}", "lee")
         assert words_of(page.find(".//tbody/tr")) == first
     assert firm.http("ana").get(f"{link}&page=2").status_code == 404
+
+
+def test_an_odd_cell_of_a_later_page_comes_first_with_its_label_and_values(firm):
+    def prices(price_of):
+        workbook = openpyxl.Workbook()
+        for row in [["Item", "Price"], *([f"Part {n}", price_of(n)] for n in range(1, 61))]:
+            workbook.active.append(row)
+        return saved(workbook)
+
+    before, after = prices(lambda n: 20 * n), prices(lambda n: 2100 * n if n == 55 else 21 * n)
+    cells = followed(firm, replaced(firm, "c-39", before, after, "prices.xlsx"), "in a grid")
+    [row] = cells.find_class("odd-rows")[0].xpath(".//tbody/tr")
+    assert words_of(row).startswith("56 Part 55 1100 115500 Odd +10,400%")
+
+
+def test_a_long_new_paragraph_has_the_width_of_both_sides(firm):
+    address = replaced(firm, "c-41", b"Terms\n", b"Pay on time. " * 9 + b"\nTerms\n", "terms.txt")
+    added = followed(firm, address, "Compare the two files", "lee").xpath(".//td[@colspan=2]")[0]
+    assert words_of(added).startswith("Added Pay on time.")
 
 
 def test_an_undo_shows_the_cells_of_a_file_that_only_its_preview_holds(firm):
