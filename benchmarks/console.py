@@ -2,7 +2,8 @@
 
 import re
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
+from functools import partial
 
 import httpx
 
@@ -48,18 +49,21 @@ def _signed_in(stack, size, database):
 def first_page(new_database, rounds):
     """Yield the milliseconds that a proposal's and a batch's pages take at each number of edits.
 
-    This process proposes, and servers that start afterwards show the pages.
+    This process proposes, and servers that start afterwards show the pages. The batches are not
+    approved, since 10,000 more commits would double the time that this takes.
     """
     for kind, propose in (("proposal", _propose_one), ("batch", _propose_batch)):
         with ExitStack() as stack:
             opened = (project_with(size, new_database(), _REVIEWERS) for size in EDITS)
             projects = [stack.enter_context(each)[0] for each in opened]
             ids = [*map(propose, (each.as_user("agent") for each in projects), EDITS)]
-            pages = [f"/proposals/{id}" for id in ids]
-            yield from _timed_pages(kind, projects, pages, "/proposals", rounds)
-            for project, id in zip(projects, ids, strict=True):
-                project.approve(id)
-            yield from _timed_pages("applied", projects, pages, "/history", rounds)
+            servers = [stack.enter_context(served(x.folder, program=ONTOFN)) for x in projects]
+            firms, pages = [*map(Firm, projects, servers)], [f"/proposals/{id}" for id in ids]
+            yield from _timed_pages(kind, firms, pages, "/proposals", rounds)
+            if kind == "proposal":
+                for project, id in zip(projects, ids, strict=True):
+                    project.approve(id)
+                yield from _timed_pages("applied", firms, pages, "/history", rounds)
 
 
 def _propose_one(project, size):
@@ -70,24 +74,22 @@ def _propose_batch(project, _size):
     return project.apply_each("bump", "item", project.client.ontology.objects.Item).id
 
 
-def _timed_pages(kind, projects, pages, listing, rounds):
-    """Yield the times of a new server's very first request for each page, and of later ones."""
+def _timed_pages(kind, firms, pages, listing, rounds):
+    """Yield the times of each user's first request for the pages, and of later ones."""
     for user in (None, "role", "where"):
-        with ExitStack() as stack:
-            servers = [stack.enter_context(served(x.folder, program=ONTOFN)) for x in projects]
-            firms = map(Firm, projects, servers)
-            clients = [stack.enter_context(closing(x.http(user))) for x in firms]
-            name = f"{kind}, {user or 'owner'}"
-            yield f"{name}, first", *map(_milliseconds, clients, pages)
-            for label, paths in (("again", pages), ("list", [listing] * len(pages))):
-                pairs = zip(clients, paths, strict=True)
-                contenders = [
-                    lambda c=c, p=p: c.get(p).raise_for_status().is_success for c, p in pairs
-                ]
-                yield f"{name}, {label}", *(each * 1000 for each in medians(contenders, rounds))
+        clients = [each.http(user) for each in firms]
+        name = f"{kind}, {user or 'owner'}"
+        yield f"{name}, first", *map(_milliseconds, clients, pages)
+        for label, paths in (("again", pages), ("list", [listing] * len(pages))):
+            contenders = [partial(_fetch, *each) for each in zip(clients, paths, strict=True)]
+            yield f"{name}, {label}", *(each * 1000 for each in medians(contenders, rounds))
+
+
+def _fetch(client, path):
+    client.get(path).raise_for_status()
 
 
 def _milliseconds(client, path):
     start = time.perf_counter()
-    client.get(path).raise_for_status()
+    _fetch(client, path)
     return (time.perf_counter() - start) * 1000
