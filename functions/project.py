@@ -40,7 +40,7 @@ from functions.batches.starting import BatchRequest, BatchSample
 from functions.batches.whole_batch import WholeBatch
 from functions.execution.protocol.inspection import Page
 from functions.folders import find_project
-from functions.live_folders import LiveFolders
+from functions.live_folders import LiveFolders, R
 from functions.loading.config import read_config
 from functions.runtime import Runtime
 from ontology.client.calls import Arguments
@@ -197,8 +197,7 @@ class Project:
             except (OntologyError, KeyboardInterrupt):  # What it has done is due in the folders.
                 self._live_folders.after_commit(Plan(action, []).receipt(batch.id, "incomplete"))
                 raise
-            prepare_overview_after(self.runtime.store, receipt)
-            return self._live_folders.after_commit(receipt)
+            return self._after_commit(receipt)
 
     def tools(self, *, propose: bool = False, outbox: StrPath | None = None) -> list["Tool"]:
         """Return this user's tools, for any function-calling loop.
@@ -451,8 +450,7 @@ class Project:
                 receipt = self._recorded(operation.id).undo(options)
             else:
                 receipt = submission.submit(self._runner, operation, options)
-            prepare_overview_after(self.runtime.store, receipt)
-            return self._live_folders.after_commit(receipt)
+            return self._after_commit(receipt)
 
     def run(self, name: str, parameters: Arguments) -> Outcome:
         """Call a function, and return its value with its output and notices."""
@@ -556,6 +554,12 @@ class Project:
     def type_schema(self, type: type[ObjectType] | str) -> TypeSchema:
         """Return the schema of an object type, given as its class or its name."""
         return self.catalog.schema.type_named(checked_type_name(type))
+
+    def _after_commit(self, receipt: R) -> R:
+        """Write the files that are due in live folders, and only then store an overview."""
+        receipt = self._live_folders.after_commit(receipt)
+        prepare_overview_after(self.runtime.store, receipt)
+        return receipt
 
     def _recorded(self, id: str) -> SingleAction | WholeBatch:
         """Return the batch with this id, or else the single action or proposal."""

@@ -11,13 +11,10 @@ import sqlalchemy as sa
 
 from ontology.errors import UnknownName, brief
 from ontology.history.entries import Entry, change_count, merged
-from ontology.history.folder_sync import (
-    LIVE_FOLDER,
-    is_folder_sync,
-)
+from ontology.history.folder_sync import LIVE_FOLDER, is_folder_sync
 from ontology.history.left_out import with_left_out
 from ontology.history.listing import Listing
-from ontology.history.overviews import StoredOverview
+from ontology.history.overviews import StoredOverview, UnusableOverview
 from ontology.history.proposal_list import proposal_ids
 from ontology.history.refreshes import with_predecessor, with_successor
 from ontology.history.row_facts import with_facts
@@ -41,8 +38,8 @@ from ontology.store.read.reader import Reader
 from ontology.store.records.proposals import plan_from
 from ontology.store.records.summaries import summary_of
 
-_MOST_CHECKED_AT_ONCE = 500
-"""A waiting entry with more changes than this gets a quick check for staleness at first."""
+_MOST_CHECKED_IN_FULL = 500
+"""A waiting entry with no more changes than this is quick enough to open without its overview."""
 
 
 class Overviewed(NamedTuple):
@@ -58,7 +55,8 @@ class Log:
 
     `approvers_of` gives the roles that may approve an action, by the action's name.
     `compared_anew` gives a waiting proposal's plan with diffs in place of its outdated ones.
-    With `checks_staleness`, each waiting proposal is compared with the present data.
+    With `checks_staleness`, each waiting proposal is compared with the present data. Finding the
+    action behind each difference takes most of that time, and is done only with `names_causes`.
     `user_named` gives a user by name, with whose grants the reads of their proposals are repeated.
     """
 
@@ -67,6 +65,7 @@ class Log:
     compared_anew: Callable[[str, Plan, Reader], Plan] | None = None
     user_named: Callable[[str | None], User | None] | None = None
     checks_staleness: bool = False
+    names_causes: bool = True
 
     def entry(self, id: str) -> Entry:
         """Return the action, proposal or batch with this id.
@@ -88,10 +87,9 @@ class Log:
     def overviewed(self, id: str) -> Overviewed | None:
         """Return a large entry from its stored overview, or None if it must be read in full.
 
-        Its check for staleness finds only what later actions did to the objects that it writes.
+        Its check for staleness does not find what other programs have written.
         """
-        quick = self._overviewed(id)
-        if quick is None:
+        if (quick := self._overviewed(id, _MOST_CHECKED_IN_FULL)) is None:
             return None
         return quick._replace(entry=with_predecessor(quick.entry, self.reader, is_quick=True))
 
@@ -151,8 +149,12 @@ class Log:
         return list(self._proposals(statuses, self._as_stored._find))[::-1]
 
     def latest_proposals(self, statuses: Collection[str]) -> Iterator[Entry]:
-        """Yield the proposals with these statuses, the latest first, as `brief` gives them."""
-        return self._proposals(statuses, self.brief)
+        """Yield the proposals with these statuses, the latest first, as `brief` gives them.
+
+        Another user's is left out if the user sees none of its changes, and so cannot decide it.
+        """
+        found = self._proposals(statuses, replace(self, names_causes=False).brief)
+        return (each for each in found if each.counts or self.viewer.is_submitter_or_owner(each))
 
     def whole_changes(self, id: str) -> list[Change] | None:
         """Return all of an action's changes, whatever the grants, or None if it is not applied."""
@@ -194,14 +196,17 @@ class Log:
         entry, parts = self.entry_and_parts(id)
         return entry and self._with_records(self._with_staleness(entry, parts))
 
-    def _overviewed(self, id: str) -> Overviewed | None:
-        overview = StoredOverview.find(id, self.viewer)
-        if overview is None or (entry := overview.entry()) is None:
-            return None
-        if self._wants_staleness(entry):
-            if change_count(entry) <= _MOST_CHECKED_AT_ONCE:
+    def _overviewed(self, id: str, most_checked_in_full: int = 0) -> Overviewed | None:
+        try:
+            overview = StoredOverview.find(id, self.viewer)
+            if overview is None or (entry := overview.entry()) is None:
                 return None
-            entry = as_stale(entry, overview.changed_writes(self, entry))
+            if self._wants_staleness(entry):
+                if change_count(entry) <= most_checked_in_full:
+                    return None
+                entry = overview.with_staleness(self, entry)
+        except UnusableOverview:
+            return None
         return Overviewed(self._with_records(entry), overview)
 
     def _proposals(

@@ -8,26 +8,39 @@ from typing import TYPE_CHECKING, Self
 
 from pydantic_core import from_json
 
-from ontology.errors import Conflict, counted
+from ontology.errors import counted
 from ontology.history.diffs import is_held
 from ontology.history.entries import Entry, LaterChange, without_details
 from ontology.history.footprints import changed_after
-from ontology.history.overview_parts import MOST_SOURCES, Facts, Objects, Rest, stored_facts
+from ontology.history.overview_parts import (
+    MOST_SOURCES,
+    Facts,
+    Objects,
+    Rest,
+    Waiting,
+    intact_part,
+    stored_facts,
+)
 from ontology.history.refreshes import with_predecessor
-from ontology.history.staleness import changed_writes
+from ontology.history.stale_reads import changed_reads
+from ontology.history.staleness import as_stale, changed_writes
 from ontology.history.stored_entries import stored_head
 from ontology.history.viewer import Viewer
 from ontology.media import Media
 from ontology.notices import without_file_names
 from ontology.plan import Change, Target
 from ontology.store.records.change_json import change_from
-from ontology.store.records.overviews import OverviewPart, overview_part
+from ontology.store.records.overviews import OverviewPart
 
 if TYPE_CHECKING:
     from ontology.history.log import Log
 
 _MOST_COMPARED = 200
 _SAMPLE_SIZE = 5
+
+
+class UnusableOverview(Exception):
+    """A part of an overview is damaged, or has been dropped since the overview was found."""
 
 
 @dataclass(frozen=True)
@@ -90,20 +103,28 @@ class StoredOverview:
     def targets(self) -> Iterator[Target]:
         """Yield the type and key of each changed object, with the key as JSON data."""
         for type_name, keys in self._objects.items():
-            yield from ((type_name, json.loads(key)) for key in keys)
+            yield from ((type_name, json.loads(key)) for key, shown in keys.items() if shown)
 
-    def changed_writes(self, log: "Log", entry: Entry) -> list[LaterChange]:
-        """Return the later changes to what it writes, as far as the history knows of them.
+    def with_staleness(self, log: "Log", entry: Entry) -> Entry:
+        """Return a waiting entry with what later actions have changed of its data.
 
-        That leaves out what other programs have written, and what its code only read.
+        It does not know what other programs have written.
         """
-        suspects = self._suspects()
+        if (waiting := self.facts.waiting) is None:
+            return entry
+        if later := self._changed_writes(log, waiting):
+            return as_stale(entry, later)
+        later = changed_reads(log, waiting.reads, entry.user, waiting.since)
+        return as_stale(entry, later, only_reads=True)
+
+    def _changed_writes(self, log: "Log", waiting: Waiting) -> list[LaterChange]:
+        suspects = self._suspects(waiting)
         if len(suspects) > _MOST_COMPARED:
             sample, others = suspects[:_SAMPLE_SIZE], suspects[_SAMPLE_SIZE:]
-            if later := changed_writes(log, self._changes_to(sample), entry.at):
+            if later := changed_writes(log, self._changes_to(sample), waiting.since):
                 more = LaterChange(f"{counted(len(others), 'more object')} may have changed")
                 return [*later, more]
-        return changed_writes(log, self._changes_to(suspects), entry.at)
+        return changed_writes(log, self._changes_to(suspects), waiting.since)
 
     def _is_visible(self) -> bool:
         reader, facts = self.viewer.reader, self.facts
@@ -115,11 +136,11 @@ class StoredOverview:
             and all(is_held(reader, Media.parse(rid, reader)) for rid in facts.sources)
         )
 
-    def _suspects(self) -> list[tuple[str, str]]:
+    def _suspects(self, waiting: Waiting) -> list[tuple[str, str]]:
         """Return the type and key of each object of the entry's that may have changed."""
         properties = self.facts.footprint.properties
-        changed = changed_after(self.viewer.reader, self.facts.latest_action, properties)
-        for type_name, key in self.facts.moved:
+        changed = changed_after(self.viewer.reader, waiting.latest_action, properties)
+        for type_name, key in waiting.moved:
             changed[type_name].add(key)
         if not changed:
             return []
@@ -140,7 +161,6 @@ class StoredOverview:
         return Rest(**from_json(self._part("rest")))
 
     def _part(self, name: OverviewPart) -> str:
-        if (text := overview_part(self.viewer.reader, self.id, name)) is None:
-            # Only a reader that is no snapshot can lose an overview that it has begun to read.
-            raise Conflict(f"{self.id} was decided while it was being read. Try again.")
+        if (text := intact_part(self.viewer.reader, self.id, self.facts, name)) is None:
+            raise UnusableOverview(self.id)
         return text

@@ -5,6 +5,7 @@ quick ones, and only of the types that a later action has changed.
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import cache
@@ -56,6 +57,19 @@ def changed_reads(
     ]
 
 
+def repeatable_reads(reads: Iterable[Read]) -> list[Read]:
+    """Return the few reads that `changed_reads` could ever repeat, whichever types change."""
+    counts: Counter[tuple[bool, frozenset[str]]] = Counter()
+    kept = []
+    for read in reads:
+        is_query = bool(read.select or read.aggregation)
+        kind = is_query, frozenset(read.types())
+        counts[kind] += 1
+        if counts[kind] <= (_MOST_QUERIES if is_query else _MOST_LOOKUPS):
+            kept.append(read)
+    return kept
+
+
 def _types_changed(reader: Reader, since: datetime) -> set[str]:
     """Return the types that actions have changed since a time or, after many actions, all types."""
     latest = sa.select(actions.c.applied_at, actions.c.counts).order_by(actions.c.number.desc())
@@ -85,6 +99,8 @@ def _cheap(reads: list[Read], reader: Reader) -> Iterator[Read]:
 
 def _cause(read: Read, log: "Log", since: datetime) -> EntrySummary | None:
     """Return the later action that changed a read's answer, if the user sees which it was."""
+    if not log.names_causes:
+        return None
     type_schema = log.reader.schema.types.get(read.type)
     if type_schema is None or not Redactor(log.reader).shows_type(read.type):
         return None

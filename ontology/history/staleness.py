@@ -86,7 +86,7 @@ def _absent(changes: Sequence[Change], reader: Reader) -> list[MovedObject]:
 
 def _with_cause(moved: MovedObject, log: "Log", since: datetime) -> LaterChange:
     """Return what has become of an object, with the action behind it if the user sees that."""
-    later = latest_change(log, moved.target, moved.names)
+    later = latest_change(log, moved.target, moved.names) if log.names_causes else None
     if later is None or later.at < since:
         return LaterChange(moved.what)
     what = moved.what

@@ -1,13 +1,14 @@
 """Opens an entry's page. A large entry comes from its stored overview, where that is safe."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter, Response
 from starlette.background import BackgroundTasks
 
-from functions.actions.overviews import prepare_overview
+from functions.actions.overviews import restore_overview
 from functions.present.stored_review import review_from_json
 from functions.serve.console.changes import AtPlace, Place, summary_of
 from functions.serve.console.entries import all_changes, entry_page, rendered_entry
@@ -16,7 +17,7 @@ from functions.serve.routing import Segment, in_read_pool
 from ontology.errors import Conflict, OntologyError
 from ontology.history.entries import Entry, EntrySummary, deserves_overview
 from ontology.history.log import Log, Overviewed
-from ontology.history.overviews import StoredOverview
+from ontology.history.overviews import StoredOverview, UnusableOverview
 
 router = APIRouter()
 
@@ -27,7 +28,8 @@ router = APIRouter()
 def review(caller: Visiting, id: Segment, place: AtPlace) -> Response:
     with caller.project.open_log(checks_staleness=True) as log:
         if "check" not in caller.request.query_params and (quick := log.overviewed(id)):
-            return _quick_page(caller, log, quick, place)
+            with suppress(UnusableOverview):
+                return _quick_page(caller, log, quick, place)
         entry = log.entry(id)
     return storing_overviews(entry_page(caller, entry, place), caller, [entry])
 
@@ -49,7 +51,7 @@ def storing_overviews(page: Response, visitor: Visitor, shown: Iterable[EntrySum
     """Return the page, which once it is sent stores any overview that these entries lack."""
     page.background = tasks = BackgroundTasks()
     for entry in filter(deserves_overview, shown):
-        tasks.add_task(prepare_overview, visitor.project.runtime.store, entry.id)
+        tasks.add_task(restore_overview, visitor.project.runtime.store, entry.id)
     return page
 
 
@@ -64,7 +66,7 @@ def _quick_page(visitor: Visitor, log: Log, quick: Overviewed, place: Place) -> 
         changes = all_changes(visitor, entry, place)
     is_waiting = entry.status == "proposed"
     obstacle = _known_obstacle(visitor, entry) if is_waiting else None
-    needs_check = is_waiting and entry.parameters is not None and not entry.stale
+    needs_check = is_waiting and entry.parameters is not None and not _has_stale_writes(entry)
     return rendered_entry(visitor, entry, obstacle, needs_check=needs_check, **changes)
 
 
@@ -89,4 +91,10 @@ def _known_obstacle(visitor: Visitor, entry: Entry) -> OntologyError | None:
     if refusal := visitor.project.approver.refusal(entry):
         return refusal
     # The parts of a batch that are not stale can still be approved.
-    return Conflict.about(entry.stale) if entry.stale and entry.batch != entry.id else None
+    if _has_stale_writes(entry) and entry.batch != entry.id:
+        return Conflict.about(str(entry.stale))
+    return None
+
+
+def _has_stale_writes(entry: Entry) -> bool:
+    return bool(entry.stale) and not entry.only_reads_changed

@@ -20,7 +20,7 @@ from ontology.store.db.database import Contention, Database
 from ontology.store.db.ids import is_id, new_id
 from ontology.store.db.tables import batch_items as items
 from ontology.store.db.tables import batches, proposals
-from ontology.store.records.overviews import drop_batch_overview
+from ontology.store.records.overviews import drop_own_overview
 from ontology.store.records.summaries import store_summary
 from ontology.values import to_record
 
@@ -75,7 +75,7 @@ class BatchItem:
         marks = {"status": "done", "id": id, "error": None}
         if not connection.execute(_MARK, self._place | marks).rowcount:
             raise Contention("Another run of this batch got in first. Try again.")
-        drop_batch_overview(connection, self.batch)
+        drop_own_overview(connection, self.batch)
 
     def fail(self, connection: sa.Connection, error: str) -> None:
         """Mark the item as failed, unless it was applied after all, as after a lost connection."""

@@ -3,18 +3,20 @@
 An overview is worked out from the other tables, so it can be dropped at any time.
 """
 
+import zlib
 from dataclasses import asdict, dataclass
+from functools import cache
 from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
-from ontology.store.db.database import Database, retry_on_contention
+from ontology.store.db.database import Database
 from ontology.store.db.ids import is_id
 from ontology.store.db.tables import batch_items, overviews, proposals
 from ontology.store.read.reader import Reader
 
-OVERVIEW_VERSION = 1
-"""Raise it when an overview's fields, or the way that a review groups changes, are changed."""
+_REVISION = 2
+"""Raise it if, within a release, an overview's fields or a review's grouping are changed."""
 
 OverviewPart = Literal["facts", "review", "objects", "rest"]
 
@@ -48,25 +50,23 @@ def unfinished(reader: Reader, id: str) -> Unfinished:
 
 
 def store_overview(database: Database, id: str, record: OverviewRecord, seen: Unfinished) -> None:
-    """Store an overview, unless the entry has moved on from the state `seen` that it shows."""
+    """Store an overview, unless the entry has moved on from the state `seen` that it shows.
 
-    def transaction() -> None:
-        with database.writing() as connection:
-            if Unfinished(*connection.execute(_count_unfinished(id)).one()) != seen:
-                return
-            connection.execute(_DROP_OWN, {"subject": id})
-            values = {"id": id, "version": OVERVIEW_VERSION, **asdict(record)}
-            connection.execute(overviews.insert().values(values))
-            database.commit(connection)
-
-    retry_on_contention(transaction)
+    It is tried only once, so that it never competes for long with the writers of real data.
+    """
+    with database.writing() as connection:
+        if Unfinished(*connection.execute(_count_unfinished(id)).one()) != seen:
+            return
+        drop_own_overview(connection, id)
+        connection.execute(overviews.insert().values(id=id, version=_version(), **asdict(record)))
+        database.commit(connection)
 
 
 def overview_part(reader: Reader, id: str, part: OverviewPart) -> str | None:
     """Return a part of an overview, whatever the grants, or None if it is missing or outdated."""
     if not is_id(id) or reader.lacks(overviews):
         return None
-    is_current = overviews.c.version == OVERVIEW_VERSION
+    is_current = overviews.c.version == _version()
     rows = reader.rows(sa.select(overviews.c[part]).where(overviews.c.id == id, is_current))
     return rows[0][0] if rows else None
 
@@ -76,13 +76,21 @@ def drop_overview(connection: sa.Connection, id: str) -> None:
     connection.execute(_DROP, {"subject": id})
 
 
-def drop_batch_overview(connection: sa.Connection, batch: str) -> None:
-    """Drop a batch's overview without reading its items, which other workers may be writing."""
-    connection.execute(_DROP_OWN, {"subject": batch})
+def drop_own_overview(connection: sa.Connection, id: str) -> None:
+    """Drop one overview without reading any batch's items, which other workers may be writing."""
+    connection.execute(_DROP_OWN, {"subject": id})
 
 
 def drop_all_overviews(connection: sa.Connection) -> None:
     connection.execute(overviews.delete())
+
+
+@cache
+def _version() -> int:
+    """Return a number that differs with each release, since any may review changes differently."""
+    from importlib.metadata import version
+
+    return zlib.crc32(f"{version('ontofn')} {_REVISION}".encode()) >> 1  # It must fit an INTEGER.
 
 
 def _count_unfinished(id: str) -> sa.Select[int, int]:

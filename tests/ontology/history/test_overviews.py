@@ -8,7 +8,9 @@ import pytest
 import sqlalchemy as sa
 
 from functions import Project
+from functions.actions.overviews import restore_overview
 from helpers import apply, command, copy_project, empty, store_edits
+from ontology.history.overview_parts import has_overview
 from ontology.maintenance.prune import prune
 from ontology.store.db.tables import overviews
 from ontology.store.records.batches import find_batch
@@ -32,7 +34,14 @@ approvers = ["legal", "sales"]
 approvers = ["legal"]
 """
 USERS = (None, "ana", "lee", "max")
-LARGE = 501
+
+
+@pytest.fixture(autouse=True)
+def six_changes_are_many(monkeypatch):
+    monkeypatch.setattr("ontology.history.entries.MOST_WITHOUT_OVERVIEW", 5)
+    monkeypatch.setattr("functions.actions.overviews.MOST_WITHOUT_OVERVIEW", 5)
+    monkeypatch.setattr("ontology.history.log._MOST_CHECKED_IN_FULL", 5)
+    monkeypatch.setattr("ontology.history.overviews._MOST_COMPARED", 6)
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +57,7 @@ def shop(opened):
     return opened
 
 
-def stock(project, count):
+def stock(project, count=12):
     def record(_client, edits):
         edits.objects.Customer.create("acme", name="Acme")
         for n in range(count):
@@ -109,7 +118,7 @@ def counting_queries(project):
 
 
 def test_only_those_who_see_every_value_and_object_get_the_overview(shop):
-    stock(shop, LARGE)
+    stock(shop)
     hidden_value = propose(shop, "margin = c.margin + 1")
     leaving_the_grant = propose(shop, "region = 'US'")
     within_the_grant = propose(shop, "customer_id = 'acme'")
@@ -124,17 +133,18 @@ def test_only_those_who_see_every_value_and_object_get_the_overview(shop):
 
 
 def test_an_object_that_was_hidden_when_it_was_changed_stays_hidden(shop):
-    stock(shop, 60)
+    stock(shop)
     change(shop, ["c-007"], region="US")
     id = shop.approve(propose(shop, "customer_id = 'acme'")).id
     change(shop, ["c-007"], region="EU")
-    assert shop.as_user("ana").entry(id).counts == {"edit": 59}
+    assert shop.as_user("ana").entry(id).counts == {"edit": 11}
     assert served_by_overview(shop, id) == {None, "lee", "max"}
 
 
 def test_later_actions_make_it_stale_only_if_they_change_what_it_writes(shop):
-    stock(shop, LARGE)
-    id = propose(shop, "margin = c.margin + 1")
+    stock(shop)
+    code = "for n in range(12): edits.objects.Contract.edit(f'c-{n:03}').margin = 50"
+    id = apply(shop.as_user("lee"), code).id
     change(shop, ["c-001"], region="US")
     assert stale(shop, id) is None
     change(shop, ["c-002"], margin=77)
@@ -143,39 +153,63 @@ def test_later_actions_make_it_stale_only_if_they_change_what_it_writes(shop):
     assert stale(shop, id) is None
     store_edits(shop, lambda _client, edits: edits.objects.Contract.delete("c-003"))
     assert "Contract 'c-003' was deleted" in stale(shop, id)
-    change(shop, [f"c-{n}" for n in range(100, 400)], margin=-1)
-    assert stale(shop, id).endswith("297 more objects may have changed.")
+    change(shop, [f"c-{n:03}" for n in range(4, 12)], margin=-1)
+    assert stale(shop, id).endswith("5 more objects may have changed.")
+
+
+def test_a_later_change_to_what_it_read_makes_it_stale_too(shop):
+    stock(shop)
+    id = propose(shop, "customer_id = objects.Customer.get('acme').id")
+    store_edits(shop, lambda _, edits: setattr(edits.objects.Customer.edit("acme"), "name", "A"))
+    assert "What its code read has changed: Customer 'acme'" in stale(shop, id)
+    assert served_by_overview(shop, id) == {*USERS}
+
+
+def test_a_refreshed_proposal_is_not_compared_with_changes_that_are_hidden(shop):
+    stock(shop)
+    code = """
+    for c in objects.Contract.iterate():
+        contract = edits.objects.Contract.edit(c)
+        contract.customer_id = "acme"
+        if c.margin == 3:
+            contract.region = "US"
+    """
+    old = apply(shop.as_user("lee"), code).id
+    change(shop, ["c-003"], margin=4)
+    new = shop.refresh(old).id
+    assert [each.kind for each in shop.as_user("ana").entry(new).differences] == ["added"]
+    assert served_by_overview(shop, new) == {None, "lee", "max"}
 
 
 def test_a_diff_that_quotes_a_hidden_file_is_not_served_from_the_overview(shop):
-    stock(shop, 60)
+    stock(shop)
     secret = shop.client.ontology.media.upload_media(b"the secret\n", "terms.txt")
-    change(shop, ["c-059"], region="US", file=secret)
+    change(shop, ["c-011"], region="US", file=secret)
     code = """
-    text = objects.Contract.get("c-059").file.get_media_content().read()
+    text = objects.Contract.get("c-011").file.get_media_content().read()
     edits.objects.Contract.edit("c-000").file = client.ontology.media.upload_media(
         text.replace(b"secret", b"public"), "terms.txt"
     )
-    for n in range(59):
+    for n in range(11):
         edits.objects.Contract.edit(f"c-{n:03}").customer_id = "acme"
     """
     id = shop.approve(apply(shop.as_user("lee"), code).id).id
     assert shop.entry(id).diffs[0].derived_from
-    assert shop.as_user("ana").entry(id).counts == {"edit": 59}
+    assert shop.as_user("ana").entry(id).counts == {"edit": 11}
     assert shop.as_user("ana").log.overviewed(id) is None
     assert shop.as_user("max").log.overviewed(id).entry.file_count == 1
     assert shop.history()[0].file_count == 1
 
 
 def test_a_batch_is_read_in_a_few_queries_and_its_overview_follows_each_decision(shop):
-    stock(shop, 60)
+    stock(shop)
     id = propose_batch(shop)
     first, *_ = find_batch(shop.store.database, id).waiting()
-    assert shop.log.overviewed(id).entry.counts == {"edit": 60}
+    assert shop.log.overviewed(id).entry.counts == {"edit": 12}
 
     shop.reject(first, "Not this one.")
     assert shop.log.overviewed(id) is None
-    assert shop.log.brief(id).counts == {"edit": 59}
+    assert shop.log.brief(id).counts == {"edit": 11}
 
     shop.as_user("max").approve(id)
     assert served_by_overview(shop, id) == {None, "lee", "max"}
@@ -184,27 +218,27 @@ def test_a_batch_is_read_in_a_few_queries_and_its_overview_follows_each_decision
         with counting_queries(shop) as statements, shop.as_user(user).open_log() as log:
             entry, _parts = log.entry_and_parts(id)
         assert (entry is None) == (user == "ana")
-        assert len(statements) < 20
+        assert len(statements) < 12
 
 
 def test_a_batch_with_failures_has_an_overview_until_it_is_resumed(tmp_path):
     with Project.open(copy_project("shop", tmp_path)) as project:
-        stock(project, 52)
+        stock(project)
         change(project, ["c-007"], margin=None)
         contracts = project.client.ontology.objects.Contract
         id = project.apply_each("raise_margin", "contract", contracts).id
-        assert project.log.overviewed(id).entry.counts == {"edit": 51}
+        assert project.log.overviewed(id).entry.counts == {"edit": 11}
 
         change(project, ["c-007"], margin=1)
         with project.store.snapshot() as snapshot:
             seen = unfinished(snapshot, id)
         project.apply_each("raise_margin", "contract", contracts)
         store_overview(project.store.database, id, OverviewRecord("made", "too", "late", ""), seen)
-        assert project.log.overviewed(id).entry.counts == {"edit": 52}
+        assert project.log.overviewed(id).entry.counts == {"edit": 12}
 
 
 def test_an_overview_that_is_outdated_or_pruned_is_not_used(shop):
-    stock(shop, 60)
+    stock(shop)
     id = propose(shop, "margin = c.margin + 1")
     with shop.store.database.autocommit() as connection:
         connection.execute(overviews.update().values(version=0))
@@ -217,10 +251,35 @@ def test_an_overview_that_is_outdated_or_pruned_is_not_used(shop):
         assert connection.execute(overviews.select()).all() == []
 
 
+@pytest.mark.parametrize("part", ["facts", "review", "objects", "rest"])
+def test_a_damaged_overview_is_not_believed_and_is_stored_again(shop, part):
+    stock(shop)
+    id = propose(shop, "margin = c.margin + 1")
+    change(shop, ["c-002"], margin=77)
+    with shop.store.database.autocommit() as connection:
+        connection.execute(overviews.update().values({part: "{}"}))
+    with shop.open_log(checks_staleness=True) as log:
+        assert "c-002" in log.brief(id).stale
+    assert not has_overview(shop.store.live, id)
+    restore_overview(shop.store, id)
+    assert has_overview(shop.store.live, id)
+
+
+def test_a_failure_to_store_an_overview_fails_no_action(shop, monkeypatch):
+    def fail(*_arguments):
+        raise OSError("The disk is full.")
+
+    monkeypatch.setattr("functions.actions.overviews.store_overview", fail)
+    stock(shop)
+    id = shop.approve(propose(shop, "margin = c.margin + 1")).id
+    assert shop.log.overviewed(id) is None
+    assert shop.log.brief(id).status == "applied"
+
+
 def test_a_migration_drops_the_overviews(tmp_path):
     folder = copy_project("shop", tmp_path, SETTINGS)
     with Project.open(folder) as project:
-        stock(project, 60)
+        stock(project)
         id = project.approve(propose(project, "margin = c.margin + 1")).id
         assert project.log.overviewed(id)
     objects = folder / "objects.py"

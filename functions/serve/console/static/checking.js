@@ -7,6 +7,7 @@ if (note) check(note);
 async function check(note) {
   const advice = [...note.childNodes];
   const checkedPage = note.querySelector("a").href;
+  note.classList.remove("warning");
   note.textContent = "Checking that nothing has changed since it was proposed…";
   try {
     const response = await fetch(note.dataset.check);
@@ -14,6 +15,7 @@ async function check(note) {
     if (is_clear) note.textContent = "Checked: the values that it would replace are still as shown.";
     else location.replace(checkedPage);
   } catch {
+    note.classList.add("warning");
     note.replaceChildren(...advice);
   }
 }
