@@ -25,6 +25,7 @@ from functions.present.values import glimpse
 from ontology.errors import counted
 
 _LONGEST_COMPARED = 2000
+_POSTCODE_DIGITS = 5
 _LENGTH_FACTOR = 2
 """A text is odd for its length only if that is this many times longer or shorter than is usual."""
 _EMAIL = re.compile(r"[^\s@]@\w")
@@ -150,8 +151,10 @@ def _check_codes(series: Series) -> None:
         return
     # Short serial numbers get longer as they count up, so their lengths say little.
     is_fixed = digits >= 7 or is_short_code or any(re.search(r"(?<![\d.,])0\d", x) for x in sample)
-    total = len(series.pairs)
-    most_of_other_length = total if is_fixed else very_few(total) if digits >= 5 else 0
+    total = most_of_other_length = len(series.pairs)
+    if not is_fixed:
+        are_postcodes = digits >= _POSTCODE_DIGITS and commonest(map(str.isdigit, sample))
+        most_of_other_length = very_few(total) if are_postcodes else 0
     for trait_of, most in ((_pattern, total), (len, most_of_other_length)):
         usual = series.where()
         traits = [trait_of(pair.after) for pair in usual.pairs]

@@ -160,7 +160,7 @@ def _check_rewording(series: Series) -> None:
         for pair in odd:
             words = "its words change, where only figures do in the others"
             series.flag(pair, faults.OTHER_CHANGE, words)
-    odd = [pair for pair in series.pairs if manners.is_form_only(pair)]
+    odd = [x for x in series.pairs if x.before != x.after and manners.is_form_only(x)]
     if len(odd) <= very_few(len(series.pairs)):
         for pair in odd:
             words = "changed only in case, spacing or punctuation, unlike the others"
