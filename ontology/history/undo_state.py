@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import sqlalchemy as sa
 
-from ontology.history.entries import Entry, Undone, change_count, deserves_overview
+from ontology.history.entries import Entry, EntrySummary, Undone, change_count, deserves_overview
+from ontology.history.listing import Listing
 from ontology.history.undone import mark_of, may_be_undone, reversals_of, standing, undo_tally
-from ontology.store.db.tables import actions, batch_items, batches, proposals
+from ontology.store.db.tables import UNDONE_ID, actions, batch_items, batches, proposals
 from ontology.store.read.reader import Reader
 from ontology.store.records.batches import is_undo_of
 
@@ -133,6 +134,17 @@ def last_attempt(reader: Reader, batch: str) -> str | None:
     """Return the id of the latest batch that set out to undo this one, or None."""
     query = sa.select(batches.c.id).where(is_undo_of(batch)).order_by(batches.c.started_at.desc())
     return next((id for (id,) in reader.rows(query.limit(1))), None)
+
+
+def taken_back_by(log: "Log", entry: EntrySummary) -> Entry | None:
+    """Return the action or batch that an applied undo takes back, if the user may see it."""
+    if entry.action != "undo" or entry.status != "applied":
+        return None
+    if entry.batch == entry.id:
+        [row] = log.reader.rows(sa.select(batches.c.parameters).where(batches.c.id == entry.id))
+        return log.brief(json.loads(row.parameters)["id"])
+    [(id,)] = log.reader.rows(sa.select(UNDONE_ID).where(actions.c.id == entry.id))
+    return next(Listing(log).where(actions.c.id == id).entries(), None)
 
 
 def waiting_undo(reader: Reader, entry: Entry) -> str | None:

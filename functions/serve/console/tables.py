@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel
 
 from functions.serve.console.filters import TESTS, filter_on, filter_on_any
 from functions.serve.console.searching import searched, words_of
+from functions.serve.console.table_cells import readable
 from functions.serve.console.table_hints import EXACT_ORDER, hints_on_search, hints_on_value
 from functions.serve.console.templating import PAGE_SIZE
 from functions.serve.console.visitor import Visiting, Visitor
@@ -93,6 +94,7 @@ def table_page(visitor: Visitor, objects: ObjectSet, view: View, **context: Any)
         page=page,
         view=view,
         tests=TESTS,
+        readable=readable,
         problem=problem,
         hints=hints,
         notices=[(heading, files) for heading, *files in (x.split("\n- ") for x in notices)],

@@ -15,6 +15,7 @@ from ontology.history.undo_state import (
     UndoState,
     failed_undos,
     last_attempt,
+    taken_back_by,
     undo_state,
     waiting_undo,
 )
@@ -34,13 +35,17 @@ def undo_notices(visitor: Visitor, entry: Entry) -> dict[str, Any]:
     state = undo_state(log, entry) if entry.undone else UndoState()
     waiting = waiting_undo(log.reader, entry) if entry.status == "applied" else None
     waiting = waiting if waiting and log.brief(waiting) else None
+    skipped = _skipped(visitor, entry) if is_batch and entry.action == UNDO else None
     return {
+        "takes_back": taken_back_by(log, entry),
         "undone_count": state.undone_count,
         "latest": state.latest and _whole_of(log, state.latest, is_batch),
         "waiting": waiting,
         "is_offered": not waiting and visitor.project.may_undo(entry),
         "remaining": _remaining(visitor, entry, state) if state.mark == "partly undone" else None,
-        "skipped": _skipped(visitor, entry) if is_batch and entry.action == UNDO else None,
+        "skipped": skipped,
+        # An undo that skips some actions always warns of that, and its notice says more.
+        "covers_warnings": skipped is not None and entry.warning_count == 1,
     }
 
 

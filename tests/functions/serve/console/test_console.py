@@ -237,7 +237,7 @@ def test_an_upload_is_an_action_and_the_earlier_file_is_kept(firm, visit):
     firm.project.approve(page.url.rpartition("/")[2])
     follow(page, "c-16")
     titles = page.locator("article h3").all_inner_texts()[:2]
-    assert titles == ["Upload: edit 1 Contract object", "Attach: edit 1 Contract object"]
+    assert titles == ["Upload", "Attach"]
     links = page.locator("a[download]").all()[:2]
     assert [http_of(page).get(x.get_attribute("href")).text for x in links] == ["second", "first"]
     page.goto(f"{firm.url}/history?user=ana&type=Contract&key=c-16")

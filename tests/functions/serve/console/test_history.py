@@ -81,7 +81,8 @@ def test_a_batch_is_undone_but_for_what_has_changed_which_is_named_before_and_af
     assert page.get_by_label("Not undone").get_by_role("link").all_inner_texts() == labels
     assert "has had its count changed since, by seed" in text(page)
     assert "nothing was changed" not in text(page).lower()
-    follow(page, "this batch")
+    assert page.get_by_label("Warnings").count() == 0
+    follow(page, "Add: edit 9 Item objects")
     assert page.get_by_label("Partly undone").get_by_role("link").all_inner_texts() == labels
     follow(page, "one by one")
     assert page.locator(".entries li", has_text="Undone").count() == 3
@@ -153,6 +154,17 @@ def test_a_batch_is_one_row_on_whichever_page_and_under_any_filter(firm):
     assert pages(1, action="add") == [batch]
     assert [each.batch for each in project.history(limit=3)] == [None, batch, None]
     assert f"{batch}  " in command("-C", project.folder, "log", "--group-batches").stdout
+
+
+@sqlite_only
+def test_a_row_names_its_objects_and_what_it_undoes_and_is_found_by_the_names_shown(firm):
+    firm.project.as_user("jo").undo(edit(firm, 2, 95, note="both"))
+
+    def latest(query, user):
+        return words_of(firm.page(f"/history?{query}", user).find(".//ul/li"))
+
+    assert "Item 2, Item 95 · takes back Seed: edit 2 Item" in latest("action=Undo&user=JO", "al")
+    assert "Item 2 · takes back Seed: edit 1 Item object" in latest("", "cy")
 
 
 @sqlite_only

@@ -202,6 +202,16 @@ def test_a_long_table_says_that_it_is_in_exact_order_until_it_is_narrowed(firm):
 
 
 @sqlite_only
+def test_a_table_groups_long_numbers_digits_and_shows_times_to_the_second(firm):
+    page = firm.page("/objects/Book")
+    [number] = page.xpath(".//td[span[@class='gap']]")
+    assert [*number.itertext()] == ["4", "500", "012"]
+    [time] = page.xpath(".//td[starts-with(., '2026-03-04')]/text()")
+    assert time == "2026-03-04 23:30:15 UTC"
+    assert books(firm, property="added", value=time) == {1}
+
+
+@sqlite_only
 def test_a_page_says_how_it_read_what_could_mean_something_else(firm):
     assert "starts the decimals" in words_of(firm.page("/objects/Book?property=weight&value=1.000"))
     assert "decimals" not in words_of(firm.page("/objects/Book?property=copies&value=1.000"))
