@@ -7,6 +7,7 @@ from ontology.errors import counted, listing
 from ontology.history.entries import EntrySummary
 
 _AD_HOC_CODE = "execute_code_with_edits"
+_EDIT_OBJECT = "edit_object"
 _MOST_TYPES_NAMED = 3
 _OBJECT_VERBS = ("create", "edit", "delete")
 _LINK_VERBS = {"link": "add", "unlink": "remove"}
@@ -17,7 +18,7 @@ def title_of(entry: EntrySummary) -> str:
     if entry.summary:
         return entry.summary
     work = "" if entry.live_folder else _work_of(entry.types)  # A sync's facts name its files.
-    if label := action_label(entry):
+    if (label := action_label(entry)) and not (work and entry.action == _EDIT_OBJECT):
         return f"{label}: {work}" if work else label
     return _capitalized(work) or "Changes that you may not see"
 

@@ -4,24 +4,29 @@ from itertools import islice
 
 from fastapi import APIRouter, Response
 
+from functions.loading.catalog import EDIT_OBJECT, EXECUTE_WITH_EDITS, IMPORT, UPLOAD
 from functions.present.approvers import describe_approvers
 from functions.present.review import Review
 from functions.serve.console.changes import AtPlace, Place, changes_at
 from functions.serve.console.entries import entry_named, entry_page, form_key
 from functions.serve.console.entry_routes import storing_overviews
+from functions.serve.console.history_rows import changed_objects, name_meant, row_details
 from functions.serve.console.shown_files import keep_preview
 from functions.serve.console.templating import PAGE_SIZE, entry_url, see
 from functions.serve.console.typed_values import key_in
-from functions.serve.console.undo_notices import first_targets
 from functions.serve.console.visitor import Form, Visiting, field
 from functions.serve.routing import Segment, in_read_pool, in_run_pool
 from ontology.errors import OntologyError, Refused, listing
 from ontology.history.entries import EntrySummary
+from ontology.history.folder_sync import SYNC
 from ontology.history.listing import Listing
+from ontology.history.undo import UNDO
 from ontology.history.undo_state import with_marks
 from ontology.plan import BatchReceipt
 
 router = APIRouter()
+
+_BUILT_IN = (EDIT_OBJECT, EXECUTE_WITH_EDITS, IMPORT, SYNC, UNDO, UPLOAD)
 
 
 @router.get("/history")
@@ -38,8 +43,8 @@ def history(
     problem = None
     try:
         found = caller.project.history(
-            user=user.strip() or None,
-            action=action.strip() or None,
+            user=name_meant(user, ["owner", *caller.site.config.users]),
+            action=name_meant(action, [*caller.project.catalog.actions, *_BUILT_IN]),
             type=caller.type_named(type).name if type else None,
             key=key_in(key, caller.type_named(type).key) if type and key else key or None,
             before=before,
@@ -52,6 +57,7 @@ def history(
         "history",
         400 if problem else 200,
         entries=found[:PAGE_SIZE],
+        details=row_details(caller.project.log, found[:PAGE_SIZE]),
         has_more=len(found) > PAGE_SIZE,
         filters={"user": user, "action": action, "type": type, "key": key},
         problem=problem,
@@ -71,7 +77,7 @@ def actions_of_batch(caller: Visiting, id: Segment, before: str | None = None) -
         "batch-actions",
         batch=batch,
         entries=entries,
-        targets=first_targets(log, [each.id for each in entries]),
+        objects=changed_objects(log, [each.id for each in entries]),
         has_more=len(found) > PAGE_SIZE,
     )
 

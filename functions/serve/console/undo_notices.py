@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from functions.serve.console.visitor import Visitor
 from ontology.history.entries import Entry
 from ontology.history.log import Log
-from ontology.history.stored_entries import stored_entries
 from ontology.history.undo import UNDO
 from ontology.history.undo_outlooks import Outlook, outlooks
 from ontology.history.undo_state import (
@@ -19,7 +18,6 @@ from ontology.history.undo_state import (
     undo_state,
     waiting_undo,
 )
-from ontology.plan import Target
 
 
 class NotUndone(NamedTuple):
@@ -47,12 +45,6 @@ def undo_notices(visitor: Visitor, entry: Entry) -> dict[str, Any]:
         # An undo that skips some actions always warns of that, and its notice says more.
         "covers_warnings": skipped is not None and entry.warning_count == 1,
     }
-
-
-def first_targets(log: Log, ids: list[str]) -> dict[str, Target]:
-    """Return the first object that the user sees each of these actions change, by its id."""
-    entries = log.viewer.entries([*stored_entries(log.reader, ids).values()])
-    return {each.id: each.changes[0].target for each in entries if each.changes}
 
 
 def _remaining(visitor: Visitor, batch: Entry, state: UndoState) -> NotUndone:
