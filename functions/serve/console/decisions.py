@@ -186,7 +186,8 @@ def _approved(visitor: Visitor, id: str, receipt: Receipt) -> Response:
     except Refused as error:
         entry = entry_named(visitor, id)
         in_part = Refused("Whatever could be approved is applied. What is listed here still waits.")
-        return entry_page(visitor, entry, Place(), in_part if entry.stale else error, ticked=())
+        if entry.status == "proposed":  # Or else its page says what failed before the review.
+            return entry_page(visitor, entry, Place(), in_part if entry.stale else error, ticked=())
     return see(f"/proposals/{id}")
 
 

@@ -15,8 +15,9 @@ al = { roles = ["auditor"] }
 sy = { roles = ["scribe"] }
 cy = { roles = ["clerk"] }
 
-[functions.add]
-sandbox = false
+[functions]
+add = { sandbox = false }
+retire = { sandbox = false }
 
 [actions.retire]
 approvers = ["chief"]
@@ -163,8 +164,8 @@ def test_a_row_names_its_objects_and_what_it_undoes_and_is_found_by_the_names_sh
     def latest(query, user):
         return words_of(firm.page(f"/history?{query}", user).find(".//ul/li"))
 
-    assert "Item 2, Item 95 · takes back Seed: edit 2 Item" in latest("action=Undo&user=JO", "al")
-    assert "Item 2 · takes back Seed: edit 1 Item object" in latest("", "cy")
+    assert "Item 2, Item 95 · Takes back Seed: edit 2 Item" in latest("action=Undo&user=JO", "al")
+    assert "Item 2 · Takes back Seed: edit 1 Item object" in latest("", "cy")
 
 
 @sqlite_only
@@ -184,6 +185,21 @@ def test_a_preview_says_whose_approval_an_undo_needs(firm):
     firm.post(f"/history/{id}/undo", "cy")
     assert "An undo is waiting for approval" in words_of(firm.page(f"/history/{id}", "cy"))
     assert not offers_undo(firm, id, "cy")
+
+
+@sqlite_only
+def test_a_partial_undo_that_is_approved_names_what_it_leaves_and_shows_no_error(firm):
+    project, tags = firm.project, firm.project.client.ontology.objects.Tag
+    store_edits(project, lambda _, edits: [edits.objects.Tag.create(name) for name in "xy"])
+    chosen = tags.where(tags._type.cls.object_type.id.in_(["x", "y"]))
+    batch = project.apply_each("retire", "tag", chosen, workers=1).id
+    project.as_user("jo").approve(batch)
+    store_edits(project, lambda _, edits: edits.objects.Tag.create("y"))
+    undo = project.as_user("cy").undo(batch).id
+    response = firm.post(f"/proposals/{undo}/approve", "jo")
+    assert response.status_code == 200
+    assert "1 action could not be undone" in response.text
+    assert "Approved by jo" in response.text
 
 
 def test_a_link_is_in_the_history_of_both_ends_for_those_who_see_both(firm):
