@@ -1,7 +1,7 @@
 """How far an applied action or batch has been undone, as one user may see it."""
 
 import json
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from ontology.history.entries import Entry, EntrySummary, Undone, change_count, deserves_overview
 from ontology.history.listing import Listing
 from ontology.history.undone import mark_of, may_be_undone, reversals_of, standing, undo_tally
-from ontology.store.db.tables import UNDONE_ID, actions, batch_items, batches, proposals
+from ontology.store.db.tables import actions, batch_items, batches, proposals
 from ontology.store.read.reader import Reader
 from ontology.store.records.batches import is_undo_of
 
@@ -136,14 +136,23 @@ def last_attempt(reader: Reader, batch: str) -> str | None:
     return next((id for (id,) in reader.rows(query.limit(1))), None)
 
 
-def taken_back_by(log: "Log", entry: EntrySummary) -> Entry | None:
-    """Return the action or batch that an applied undo takes back, if the user may see it."""
+def taken_back_by(
+    log: "Log", entry: EntrySummary, at_hand: Iterable[EntrySummary] = ()
+) -> EntrySummary | None:
+    """Return the action or batch that an applied undo takes back, if the user may see it.
+
+    It is not read again if it is among the entries `at_hand`.
+    """
     if entry.action != "undo" or entry.status != "applied":
         return None
-    if entry.batch == entry.id:
-        [row] = log.reader.rows(sa.select(batches.c.parameters).where(batches.c.id == entry.id))
-        return log.brief(json.loads(row.parameters)["id"])
-    [(id,)] = log.reader.rows(sa.select(UNDONE_ID).where(actions.c.id == entry.id))
+    is_batch = entry.batch == entry.id
+    table = batches if is_batch else actions
+    [(parameters,)] = log.reader.rows(sa.select(table.c.parameters).where(table.c.id == entry.id))
+    id = json.loads(parameters)["id"]
+    if found := next((each for each in at_hand if each.id == id), None):
+        return found
+    if is_batch:
+        return log.brief(id)
     return next(Listing(log).where(actions.c.id == id).entries(), None)
 
 

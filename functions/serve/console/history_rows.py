@@ -25,7 +25,9 @@ def row_details(log: Log, entries: Sequence[EntrySummary]) -> dict[str, RowDetai
     """Return the details that the user may see of each entry, by its id."""
     small = [each.id for each in entries if change_count(each) <= _MOST_CHANGES_NAMED]
     objects = changed_objects(log, small)
-    return {x.id: RowDetails(objects.get(x.id, []), taken_back_by(log, x)) for x in entries}
+    return {
+        x.id: RowDetails(objects.get(x.id, []), taken_back_by(log, x, entries)) for x in entries
+    }
 
 
 def changed_objects(log: Log, ids: list[str]) -> dict[str, list[Target]]:
