@@ -47,7 +47,7 @@ class EntrySummary:
     """Whether it is stale only in what its code read, so that it can be approved `anyway`."""
     summary: str | None = field(default=None, kw_only=True)
     """What its submitter says that it is for, which nothing has checked. It is None if they gave
-    none, and for a reader who may not see its code."""
+    none, and for a reader who may neither see its code nor read all that its submitter may."""
     types: dict[str, dict[str, int]] = field(default_factory=dict, kw_only=True)
     """The same numbers as in `counts`, for each object type."""
     file_count: int = field(default=0, kw_only=True)

@@ -154,8 +154,9 @@ class Listing:
 
     def _bare_entry(self, row: sa.Row[Any]) -> Entry:
         viewer, summary = self.log.reader.access.user, row.summary
-        if summary and viewer and viewer.name != row.user:  # Only some approvers may read it.
-            summary = (shown := self.log.brief(row.id)) and shown.summary
+        is_anothers = summary and viewer and viewer.name != row.user
+        if is_anothers and not self.log.viewer.reads_as_much_as(row.user):
+            summary = (shown := self.log.brief(row.id)) and shown.summary  # An approver may see it.
         return replace(bare_entry(self.log.reader, row), batch=row.batch, summary=summary)
 
     def _visible_changes(self, number: int, *only: Clause) -> list[Change]:

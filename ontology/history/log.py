@@ -189,7 +189,7 @@ class Log:
 
     @property
     def viewer(self) -> Viewer:
-        return Viewer(self.reader, self.approvers_of)
+        return Viewer(self.reader, self.approvers_of, self.user_named)
 
     def _find(self, id: str) -> Entry | None:
         """Return the entry of an action, proposal or batch, or None if it is absent or hidden."""
@@ -249,8 +249,9 @@ class Log:
     def _with_records(self, entry: Entry) -> Entry:
         """Return the entry with what other tables hold under its id."""
         entry = with_left_out(entry, self.reader)
-        if entry.parameters is not None:
-            entry = replace(entry, summary=summary_of(self.reader, entry.id))
+        summary = summary_of(self.reader, entry.id)
+        if summary and (entry.parameters is not None or self.viewer.reads_as_much_as(entry.user)):
+            entry = replace(entry, summary=summary)
         entry = replace(entry, undone=undo_state(self, entry).mark)
         return with_successor(entry, self.reader)
 

@@ -3,22 +3,29 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
+from ontology.errors import ProjectError
 from ontology.history.diffs import with_visible_diffs
 from ontology.history.entries import Entry, narrowed, without_details
 from ontology.history.stored_entries import StoredEntry
 from ontology.history.visibility import Visibility
 from ontology.notices import without_file_names
 from ontology.plan import Change
+from ontology.query.predicates import EVERYTHING
+from ontology.schema.access import OWNER, Access, User
 from ontology.store.read.reader import Reader
 from ontology.store.records.proposals import Approvers
 
 
 @dataclass(frozen=True)
 class Viewer:
-    """The reader's user. `approvers_of` gives the roles that may approve an action, by its name."""
+    """The reader's user.
+
+    `approvers_of` gives the roles that may approve an action, and `user_named` a user, by name.
+    """
 
     reader: Reader
     approvers_of: Callable[[str], Collection[str]]
+    user_named: Callable[[str | None], User | None] | None = None
 
     def entries(self, stored: Sequence[StoredEntry]) -> list[Entry]:
         """Return what the user may see of each entry, leaving out those that are hidden."""
@@ -37,6 +44,25 @@ class Viewer:
         roles = {*self.approvers_of(action), *(role for each in approvers for role in each)}
         user = self.reader.access.user
         return user is None or not roles.isdisjoint(user.roles)
+
+    def reads_as_much_as(self, submitter: str | None) -> bool:
+        """Return whether the user reads the whole of every type that a submitter may read.
+
+        The submitter's words can then tell them nothing that is hidden from them.
+        """
+        own, theirs = self.reader.access, self._access_of(submitter)
+        return all(
+            own.readable(each, name) is EVERYTHING
+            for each in filter(theirs.may_read, self.reader.schema)
+            for name in each.properties
+        )
+
+    def _access_of(self, name: str | None) -> Access:
+        """Return a user's access or, if that user is not known, the widest there is."""
+        try:
+            return Access(self.user_named(name)) if self.user_named else OWNER
+        except ProjectError:
+            return OWNER
 
     def _entry(self, stored: StoredEntry, changes: list[Change]) -> Entry | None:
         """Return the entry with its visible changes, and with its details if they may be seen."""

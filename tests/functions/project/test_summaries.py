@@ -98,6 +98,22 @@ def test_only_those_who_may_see_the_code_see_the_summary(office):
 
 
 @sqlite_only
+def test_whoever_reads_all_that_the_submitter_may_sees_the_summary_but_no_code(office):
+    ana, lee, max_ = map(office.as_user, ("ana", "lee", "max"))
+    id = lee.apply("move", {"contract": "eu", "region": "FR"}, summary="To France").id
+    assert max_.history()[0].summary == max_.entry(id).summary == "To France"
+    assert max_.entry(id).output is None
+
+    # The owner reads types that nobody else may, and `ana` only some of the contracts.
+    office.apply("move", {"contract": "eu", "region": "EU"}, summary="Back")
+    assert max_.history()[0].summary is None
+    code = "edits.objects.Contract.create('near', region='EU')"
+    id = lee.apply("execute_code_with_edits", editing(code), summary="For Acme").id
+    assert ana.history()[0].id == id
+    assert ana.history()[0].summary is ana.entry(id).summary is None
+
+
+@sqlite_only
 def test_an_agent_is_asked_for_one_unless_the_action_has_that_parameter(office):
     tools = {each.name: each for each in office.tools()}
     call = {"contract": "us", "summary": "Keep up"}
