@@ -7,8 +7,9 @@ from fastapi import APIRouter, Query, Response
 
 from functions.serve.console.entry_routes import storing_overviews
 from functions.serve.console.templating import PAGE_SIZE
-from functions.serve.console.visitor import Visiting
+from functions.serve.console.visitor import Visiting, Visitor
 from functions.serve.routing import in_read_pool
+from ontology.history.entries import Entry
 
 router = APIRouter()
 
@@ -22,6 +23,20 @@ def inbox(
     with caller.project.open_log(checks_staleness=True) as log:
         latest = log.latest_proposals(["applied", "rejected"] if decided else ["proposed"])
         found = [*islice(latest, (page - 1) * PAGE_SIZE, page * PAGE_SIZE + 1)]
-    next_page = page + 1 if found[PAGE_SIZE:] else None
-    shown = caller.page("inbox", entries=found[:PAGE_SIZE], decided=decided, next_page=next_page)
-    return storing_overviews(shown, caller, found)
+    shown = caller.page(
+        "inbox",
+        entries=found[:PAGE_SIZE],
+        partly_hidden={each.id for each in found if _is_partly_hidden(each, caller)},
+        decided=decided,
+        next_page=page + 1 if found[PAGE_SIZE:] else None,
+    )
+    return storing_overviews(shown, caller, (each for each in found if each.changes))
+
+
+def _is_partly_hidden(entry: Entry, visitor: Visitor) -> bool:
+    """Return whether the visitor has the roles to approve a proposal, but may not read it all.
+
+    Its own page tells them as much. Nobody else learns that anything is hidden.
+    """
+    is_waiting = entry.status == "proposed"
+    return is_waiting and entry.parameters is None and not visitor.project.approver.refusal(entry)

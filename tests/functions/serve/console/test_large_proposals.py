@@ -106,6 +106,7 @@ def test_the_inbox_tells_an_approver_what_is_partly_hidden_and_omits_what_is_who
         rows = firm.page("/proposals", user).xpath(f".//li[.//code='{id}']")
         return words_of(rows[0]) if rows else None
 
+    assert "Partly hidden from you" in row(partly, "ana")
     assert "Partly hidden" not in row(partly, "max")
     assert row(wholly, "ana") is None
     assert row(wholly, "max")
