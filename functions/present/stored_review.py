@@ -46,6 +46,11 @@ def review_from_json(text: str, reader: Reader) -> tuple[Overview, dict[int, Car
     }
 
 
+def odd_count_in(text: str) -> int:
+    """Return how many changes of a stored review are odd."""
+    return _stored_reviews.validate_json(text).overview.odd_count
+
+
 def _stored(card: Card) -> _StoredCard:
     change = card.change
     values = change.kind, change.type, change.key, change.before, change.after

@@ -48,6 +48,17 @@ def test_the_odd_ones_come_first_and_the_table_can_be_sorted_and_searched(visit,
     assert page.get_by_label("Wrong").count() == 1
 
 
+def test_the_inbox_and_the_decision_say_how_many_are_odd(firm, address):
+    def badges(user):
+        rows = firm.page("/", user).xpath(f".//li[.//a[@href='{address}']]")
+        return [words_of(each) for row in rows for each in row.find_class("warning")]
+
+    assert badges("max") == ["4 odd"]
+    assert badges("ana") == []
+    [line] = firm.page(address, "max").find_class("odd-count")
+    assert words_of(line) == "4 odd Look at them before you approve."
+
+
 def test_one_property_is_sorted_over_all_its_pages(firm, address):
     query = "only=Contract.margin&sort=after&descending=true"
     assert objects_in(firm.page(f"{address}?{query}", "max"))[:2] == [
