@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from functions.serve.console.entry_routes import storing_overviews
+from functions.serve.console.odd_counts import odd_counts
 from functions.serve.console.templating import PAGE_SIZE
 from functions.serve.console.visitor import Visiting, Visitor
 from functions.serve.routing import in_read_pool
@@ -23,10 +24,12 @@ def inbox(
     with caller.project.open_log(checks_staleness=True) as log:
         latest = log.latest_proposals(["applied", "rejected"] if decided else ["proposed"])
         found = [*islice(latest, (page - 1) * PAGE_SIZE, page * PAGE_SIZE + 1)]
+        odd = odd_counts(log, found)
     shown = caller.page(
         "inbox",
         entries=found[:PAGE_SIZE],
         partly_hidden={each.id for each in found if _is_partly_hidden(each, caller)},
+        odd_counts=odd,
         decided=decided,
         next_page=page + 1 if found[PAGE_SIZE:] else None,
     )
