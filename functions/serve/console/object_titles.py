@@ -16,12 +16,11 @@ from ontology.values import NewKey
 def object_titles(visitor: Visitor, cards: Iterable[Card]) -> dict[Mention, str]:
     """Return the titles that the visitor sees of the cards' objects, and of those they refer to."""
     types = visitor.types
-    targets = {name: _targets_of(visitor, each) for name, each in types.items()}
     titles: dict[Mention, Any] = {}
     wanted: dict[str, dict[object, list[Mention]]] = defaultdict(lambda: defaultdict(list))
     for card in (each for each in cards if each.change.type in types):
         type_name = card.change.type
-        mentions = [*_references(card, targets[type_name])]
+        mentions = [*_references(visitor, card)]
         if title := _title_in(card, types[type_name]):
             titles[card.position] = title
         else:
@@ -35,22 +34,12 @@ def object_titles(visitor: Visitor, cards: Iterable[Card]) -> dict[Mention, str]
     return {mention: title for mention, title in titles.items() if title}
 
 
-def _targets_of(visitor: Visitor, type_schema: TypeSchema) -> dict[str, str]:
-    """Return the type that each of a type's links and foreign keys leads to, by its name."""
-    targets = {}
-    for link in visitor.links(type_schema).values():
-        targets[link.name] = link.target.name
-        if link.reference and link.source_holds_key:
-            targets[link.reference.property.name] = link.target.name
-    return targets
-
-
-def _references(card: Card, targets: dict[str, str]) -> Iterator[tuple[Mention, str, object]]:
+def _references(visitor: Visitor, card: Card) -> Iterator[tuple[Mention, str, object]]:
     """Yield each value of a card that is another object's key, with that object's type."""
     for row in card.rows:
-        if row.name in targets:
-            yield (card.position, row.name, "before"), targets[row.name], row.before
-            yield (card.position, row.name, "after"), targets[row.name], row.after
+        if target := visitor.linked_types.get((card.change.type, row.name)):
+            yield (card.position, row.name, "before"), target, row.before
+            yield (card.position, row.name, "after"), target, row.after
 
 
 def _title_in(card: Card, type_schema: TypeSchema) -> object:

@@ -46,6 +46,16 @@ class Visitor(Caller):
         """How each live folder's last sync ended. Only the owner is told."""
         return self.project.sync_status() if self.name is None and self.sees_live_folders else []
 
+    @cached_property
+    def linked_types(self) -> dict[tuple[str, str], str]:
+        """The type that each visible link or foreign key leads to, by its own type and name."""
+        found = {}
+        for link in (x for each in self.types.values() for x in self.links(each).values()):
+            found[link.source.name, link.name] = link.target.name
+            if link.reference and link.source_holds_key:
+                found[link.source.name, link.reference.property.name] = link.target.name
+        return found
+
     def conflict_on(self, type_name: str, key: object) -> SyncConflict | None:
         """Return the open conflict on this object, or None if the visitor sees none."""
         return next((x for x in self.conflicts if (x.type, x.path) == (type_name, key)), None)

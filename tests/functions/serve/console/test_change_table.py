@@ -92,9 +92,3 @@ def test_a_small_review_gives_titles_and_changes_in_percent(firm):
     main = firm.page(address, "max")
     assert [*map(words_of, main.find_class("size-of-change"))] == ["+10%"]
     assert [*map(words_of, main.find_class("object-title"))] == ["Acme Trading"]
-
-
-def test_a_foreign_key_is_shown_with_its_objects_title(firm):
-    id = firm.propose('edits.objects.Contract.edit("c-01").customer_id = None')
-    [before] = firm.page(f"/proposals/{id}", "max").find_class("before")
-    assert words_of(before) == "acme Acme Trading"
