@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from functions.loading.catalog import BUILT_IN_ACTIONS, EXECUTE_WITH_EDITS
 from ontology.errors import InvalidValue, Refused, listing
-from ontology.history.undo import UNDO
+from ontology.history.undoing.planning import UNDO
 from ontology.plan import Change, Plan, Target
 from ontology.schema.model import Schema
 from ontology.store.planning.remainder import split

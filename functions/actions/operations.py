@@ -19,7 +19,7 @@ from functions.present.json_data import to_json_data
 from ontology.client.calls import Arguments
 from ontology.edits import ModifyObject, ObjectLocator, OntologyEdit
 from ontology.history.log import Log
-from ontology.history.undo import UNDO
+from ontology.history.undoing.planning import UNDO
 from ontology.plan import Change, Plan
 from ontology.progress import Track, untracked
 from ontology.schema.model import TypeSchema

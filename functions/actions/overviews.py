@@ -9,7 +9,7 @@ from functions.present.review import Review
 from functions.present.stored_review import review_as_json
 from ontology.history.entries import MOST_WITHOUT_OVERVIEW, deserves_overview
 from ontology.history.log import Log
-from ontology.history.overview_parts import has_overview, overview_record
+from ontology.history.overviews.parts import has_overview, overview_record
 from ontology.history.refreshes import with_predecessor
 from ontology.plan import BatchReceipt, Receipt
 from ontology.store.db.tables import overviews

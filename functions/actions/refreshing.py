@@ -19,7 +19,7 @@ from ontology.errors import OUTAGES, NotPermitted, OntologyError, Refused, Stora
 from ontology.history.entries import Entry
 from ontology.history.log import Log
 from ontology.history.refreshes import successor_of
-from ontology.history.undo import UNDO
+from ontology.history.undoing.planning import UNDO
 from ontology.plan import Plan, Receipt
 from ontology.store.commit.idempotency import AlreadyDone
 from ontology.store.records.batches import BatchItem

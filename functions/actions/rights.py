@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functions.actions.rules import Rules
 from functions.loading.catalog import EXECUTE_WITH_EDITS
 from ontology.errors import listing
-from ontology.history.undo import UNDO
+from ontology.history.undoing.planning import UNDO
 from ontology.plan import Plan
 from ontology.schema.access import NOTHING, Access
 from ontology.schema.model import Schema, TypeSchema

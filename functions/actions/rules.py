@@ -12,7 +12,7 @@ from functions.loading.catalog import BUILT_IN_ACTIONS, EDIT_OBJECT, EXECUTE_WIT
 from functions.loading.config import ActionSettings, Config, DependencySettings, FunctionSettings
 from ontology.errors import LimitExceeded, NotPermitted, Refused, listing
 from ontology.history.folder_sync import SYNC, is_folder_sync
-from ontology.history.undo import UNDO
+from ontology.history.undoing.planning import UNDO
 from ontology.plan import Plan, link_of
 from ontology.schema.access import User
 from ontology.schema.model import Schema, TypeSchema

@@ -47,7 +47,7 @@ from ontology.errors import (
     counted,
     showing_output,
 )
-from ontology.history.undo import plan_undo
+from ontology.history.undoing.planning import plan_undo
 from ontology.plan import Plan
 from ontology.progress import Track
 from ontology.store.planning.planner import make_plan

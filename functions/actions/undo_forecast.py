@@ -8,8 +8,8 @@ from functions.actions.runner import Runner
 from functions.actions.submission import preview
 from functions.present.approvers import describe_approvers
 from ontology.errors import OUTAGES, OntologyError, counted
-from ontology.history.undo import UNDO, reason_for
-from ontology.history.undo_outlooks import Outlook, outlooks
+from ontology.history.undoing.outlooks import Outlook, outlooks
+from ontology.history.undoing.planning import UNDO, reason_for
 from ontology.plan import Plan
 from ontology.store.records.proposals import Approvers
 

@@ -9,9 +9,9 @@ from ontology.errors import OntologyError
 from ontology.history.entries import Entry
 from ontology.history.log import Log
 from ontology.history.stored_entries import stored_changes
-from ontology.history.undo import INVERSE, UNDO
-from ontology.history.undo_obstacles import still_declared
-from ontology.history.undo_state import actions_of, sees_every_change, undo_state
+from ontology.history.undoing.obstacles import still_declared
+from ontology.history.undoing.planning import INVERSE, UNDO
+from ontology.history.undoing.state import actions_of, sees_every_change, undo_state
 from ontology.history.visibility import through_grants
 from ontology.plan import Change, Plan
 from ontology.schema.access import NOTHING

@@ -24,7 +24,7 @@ from ontology.errors import (
 )
 from ontology.history.left_out import telling_left_out
 from ontology.history.refreshes import successor_of
-from ontology.history.undo import UNDO, reason_for
+from ontology.history.undoing.planning import UNDO, reason_for
 from ontology.plan import BatchReceipt
 from ontology.store.commit.idempotency import AlreadyDone
 from ontology.store.records.batches import Batch, BatchItem, BatchSpec

@@ -19,9 +19,9 @@ from ontology.errors import NotPermitted, OntologyError, Refused
 from ontology.history.entries import Entry
 from ontology.history.left_out import telling_left_out
 from ontology.history.log import Log
-from ontology.history.undo import UNDO
-from ontology.history.undo_state import applied_parts
-from ontology.history.undone import reversals_of, standing
+from ontology.history.undoing.planning import UNDO
+from ontology.history.undoing.reversals import reversals_of, standing
+from ontology.history.undoing.state import applied_parts
 from ontology.plan import BatchReceipt, Change, Plan
 from ontology.store.db.database import retry_on_contention
 from ontology.store.planning.subjects import Subject

@@ -15,7 +15,7 @@ from functions.tools.files import export_files, render_media
 from functions.tools.history import get_proposal, list_actions, refresh_proposal
 from functions.tools.replies import Reply
 from ontology.errors import OntologyError, UnknownName, no_such
-from ontology.history.undo import UNDO
+from ontology.history.undoing.planning import UNDO
 
 if TYPE_CHECKING:
     from functions.project import Project

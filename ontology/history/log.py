@@ -14,7 +14,7 @@ from ontology.history.entries import Entry, change_count, merged
 from ontology.history.folder_sync import LIVE_FOLDER, is_folder_sync
 from ontology.history.left_out import with_left_out
 from ontology.history.listing import Listing
-from ontology.history.overviews import StoredOverview, UnusableOverview
+from ontology.history.overviews.showing import StoredOverview, UnusableOverview
 from ontology.history.proposal_list import proposal_ids
 from ontology.history.refreshes import with_predecessor, with_successor
 from ontology.history.row_facts import with_facts
@@ -28,7 +28,7 @@ from ontology.history.stored_entries import (
     stored_entry,
     stored_parts,
 )
-from ontology.history.undo_state import undo_state, with_marks
+from ontology.history.undoing.state import undo_state, with_marks
 from ontology.history.viewer import Viewer
 from ontology.plan import Change, Plan
 from ontology.schema.access import User

@@ -7,7 +7,7 @@ from functions.actions.diffs.comparison import read_planned
 from functions.actions.diffs.inspector import Inspector, MergedFile
 from functions.documents.merging.conflicts import describe_conflict
 from ontology.errors import counted
-from ontology.history.undo_files import FileVersions, Unmergeable
+from ontology.history.undoing.files import FileVersions, Unmergeable
 from ontology.store.read.reader import Reader
 
 _MOST_LISTED = 3

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Response
 from functions.documents.formats import has_pages
 from functions.execution.protocol.inspection import InspectionRequest, InspectionResult, Page
 from functions.present.inside_files import ShownPassage
-from functions.serve.console.tables import Key
+from functions.serve.console.tables.table_page import Key
 from functions.serve.console.templating import PAGE_SIZE, entry_url, see
 from functions.serve.console.visitor import Form, Visiting, Visitor, field
 from functions.serve.downloads import download

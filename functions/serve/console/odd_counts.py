@@ -7,7 +7,7 @@ from functions.present.review import Review
 from functions.present.stored_review import odd_count_in
 from ontology.history.entries import Entry
 from ontology.history.log import Log
-from ontology.history.overviews import StoredOverview, UnusableOverview
+from ontology.history.overviews.showing import StoredOverview, UnusableOverview
 
 
 def odd_counts(log: Log, entries: Iterable[Entry]) -> dict[str, int]:

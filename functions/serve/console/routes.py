@@ -3,30 +3,19 @@
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from functions.serve.console import (
-    actions,
-    cells,
-    conflicts,
-    decisions,
-    entry_routes,
-    file_changes,
-    files,
-    history,
-    object_changes,
-    objects,
-    pages,
-    proposals,
-    refreshing,
-    sign_in,
-    tables,
-)
-from functions.serve.console.forms import previews
+from functions.serve.console import conflicts, sign_in
+from functions.serve.console.files import cells, downloads, file_changes, pictures
+from functions.serve.console.forms import actions, previews
+from functions.serve.console.history import history_page
+from functions.serve.console.objects import editing, object_page
+from functions.serve.console.review import decisions, entry_routes, inbox, refreshing
+from functions.serve.console.tables import table_page
 
 
 def install(app: FastAPI) -> None:
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
-    reviewing = proposals, entry_routes, decisions, refreshing, conflicts, history
-    of_files = files, file_changes, cells, pages
-    running = actions, object_changes, previews
-    for module in (sign_in, *reviewing, *of_files, tables, objects, *running):
+    reviewing = inbox, entry_routes, decisions, refreshing, conflicts, history_page
+    of_files = downloads, file_changes, cells, pictures
+    running = actions, editing, previews
+    for module in (sign_in, *reviewing, *of_files, table_page, object_page, *running):
         app.include_router(module.router, include_in_schema=False)

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from functions import Project
 from functions.actions.overviews import restore_overview
 from helpers import apply, command, copy_project, empty, store_edits
-from ontology.history.overview_parts import has_overview
+from ontology.history.overviews.parts import has_overview
 from ontology.maintenance.prune import prune
 from ontology.store.db.tables import overviews
 from ontology.store.records.batches import find_batch
@@ -41,7 +41,7 @@ def six_changes_are_many(monkeypatch):
     monkeypatch.setattr("ontology.history.entries.MOST_WITHOUT_OVERVIEW", 5)
     monkeypatch.setattr("functions.actions.overviews.MOST_WITHOUT_OVERVIEW", 5)
     monkeypatch.setattr("ontology.history.log._MOST_CHECKED_IN_FULL", 5)
-    monkeypatch.setattr("ontology.history.overviews._MOST_COMPARED", 6)
+    monkeypatch.setattr("ontology.history.overviews.showing._MOST_COMPARED", 6)
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from functions.actions.previewed import fingerprint_of
 from functions.present.approvers import describe_approvers
 from functions.present.review import Review
-from functions.serve.console.changes import AtPlace, Place, changes_at
+from functions.serve.console.review.changes import AtPlace, Place, changes_at
 from functions.serve.console.templating import url
 from functions.serve.console.visitor import Visiting, Visitor
 from functions.serve.failures import HttpError

@@ -11,7 +11,7 @@ from functions.present.json_data import to_json_data
 from functions.present.values import text_of
 from functions.serve.console.forms.draft import Draft
 from functions.serve.console.forms.field import Field
-from functions.serve.console.searching import searched
+from functions.serve.console.tables.searching import searched
 from ontology.errors import InvalidValue, LimitExceeded
 from ontology.history.diffs import is_held
 from ontology.media import Media

@@ -11,11 +11,11 @@ from functions.actions.operations import Operation
 from functions.actions.previewed import Previewed
 from functions.actions.seen_values import version_of
 from functions.actions.submission import SubmitOptions
-from functions.serve.console.changes import Place
+from functions.serve.console.files.shown_files import keep_preview
 from functions.serve.console.forms.draft import Draft
 from functions.serve.console.forms.form import VALUES, OperationForm
 from functions.serve.console.forms.previews import preview_page
-from functions.serve.console.shown_files import keep_preview
+from functions.serve.console.review.changes import Place
 from functions.serve.console.templating import entry_url, see
 from functions.serve.console.visitor import Visitor, field
 from functions.serve.failures import for_caller, status_of

@@ -35,6 +35,7 @@ def test_a_document_edit_is_reviewed_approved_and_undone(firm, visit):
         page.get_by_text(part, exact=True).click()
     assert all(each in text(page) for each in ("lee", "documents.replace", "one clause"))
     assert {*page.locator("ins").all_inner_texts()} == {"UK", "Sealed"}
+    page.get_by_text("Pages before and after").scroll_into_view_if_needed()  # That loads them.
     for side in ("Before", "After"):
         expect(page.get_by_alt_text(f"{side}: page 1")).not_to_have_js_property("naturalWidth", 0)
     with page.expect_download() as download:

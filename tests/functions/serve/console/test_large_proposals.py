@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from firms import open_firm, words_of
 from helpers import store_edits
-from ontology.history.overview_parts import has_overview
+from ontology.history.overviews.parts import has_overview
 from ontology.store.db.tables import overviews, proposals
 
 SETTINGS = """

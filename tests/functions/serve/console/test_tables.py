@@ -11,8 +11,8 @@ import sqlalchemy as sa
 
 from browsing import follow, press, text
 from firms import open_firm, words_of
-from functions.serve.console.searching import has_words
-from functions.serve.console.tables import MOST_SORTED_UNASKED
+from functions.serve.console.tables.searching import has_words
+from functions.serve.console.tables.table_page import MOST_SORTED_UNASKED
 from helpers import sqlite_only, store_edits
 from ontology.notices import collecting_notices
 from ontology.query.folding import folded

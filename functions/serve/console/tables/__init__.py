@@ -1,0 +1,1 @@
+"""The table of a type's objects, with its search and its filter."""

@@ -1,0 +1,1 @@
+"""Shows a large entry from a stored overview, without loading its changes."""

@@ -1,0 +1,1 @@
+"""Plans an undo, and tells how far each action has been undone."""
