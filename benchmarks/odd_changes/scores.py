@@ -6,10 +6,10 @@ a change fairly, write new kinds and score those first.
 
 from typing import NamedTuple
 
-from benchmarks.odd_changes import first_kinds, second_kinds, third_kinds
+from benchmarks.odd_changes import conversions, plain_values, routine_work
 from benchmarks.odd_changes.proposals import proposal
 
-KINDS = {kind.name: kind for x in (first_kinds, second_kinds, third_kinds) for kind in x.KINDS}
+KINDS = {kind.name: kind for x in (plain_values, conversions, routine_work) for kind in x.KINDS}
 CASES = ((300, 3), (300, 10), (300, 30), (30, 1))
 """The sizes of the proposals, each with how many of its objects are wrong."""
 

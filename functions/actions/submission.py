@@ -4,7 +4,7 @@ import random
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from functions.actions.operations import CommitPlan, Operation
 from functions.actions.runner import Runner
@@ -28,6 +28,7 @@ class SubmitOptions:
     """The options for submitting an operation."""
 
     idempotency_key: str | None = None
+    _: KW_ONLY
     propose: bool = False
     """Make a proposal, even if the operation needs no approval."""
     fallback_approvers: Approvers = ((OWNER,),)

@@ -44,6 +44,7 @@ def test_a_project_is_copied_to_postgresql_and_s3_and_back(
             assert book.added.hour == 11
             assert book.extra == {"z": 1e22, "a": [None]}
             project.undo(undo.id)
+        record = command("-C", folder, "log", last).stdout  # It now says that it was redone.
 
 
 def test_objects_that_refer_to_later_ones_are_copied_with_their_constraints(

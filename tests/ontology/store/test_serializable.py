@@ -191,7 +191,7 @@ def test_a_cancelled_call_applies_nothing(bank):
     with pytest.raises(OntologyError, match="cancelled"):
         bank.submit(
             CallAction("transfer", [{"source": "a", "target": "b"}]),
-            SubmitOptions("k", False, lambda: True),
+            SubmitOptions("k", is_cancelled=lambda: True),
         )
     assert balances(bank)["a"] == 100
     assert count(bank, "ontofn_keys") == 0

@@ -47,6 +47,8 @@ def _title_in(card: Card, type_schema: TypeSchema) -> object:
     if type_schema.title is type_schema.key:
         return None
     rows = (row for row in card.rows if row.name == type_schema.title.name)
+    if card.is_rename:  # The card is headed by the new key, so the old title would mislead.
+        return next((row.after for row in rows), None)
     return next((str(row.before or row.after or "") for row in rows), None)
 
 

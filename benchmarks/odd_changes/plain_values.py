@@ -1,4 +1,4 @@
-"""The kinds of proposal on which the thresholds were first chosen."""
+"""Proposals that set plain values: dates, amounts, addresses, choices and the contents of files."""
 
 from datetime import UTC, datetime, timedelta
 

@@ -1,7 +1,8 @@
-"""The kinds of proposal that were written third."""
+"""Proposals from an office's routine: taxes, rents, deadlines, rotas, imports and budgets."""
 
 from datetime import UTC, datetime, timedelta
 
+from benchmarks.odd_changes.conversions import firm, name, times
 from benchmarks.odd_changes.proposals import (
     TOWNS,
     Kind,
@@ -14,7 +15,6 @@ from benchmarks.odd_changes.proposals import (
     having,
     prose,
 )
-from benchmarks.odd_changes.second_kinds import firm, name, times
 from ontology.plan import Passage
 
 

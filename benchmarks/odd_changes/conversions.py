@@ -1,4 +1,4 @@
-"""The kinds of proposal that were written second."""
+"""Proposals that convert or derive values: currencies, units, time zones, spellings and labels."""
 
 import uuid
 from datetime import UTC, date, datetime, timedelta
