@@ -65,6 +65,12 @@ def pytest_collection_modifyitems(items):
             item.add_marker("slow")
 
 
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Run one process more than there are cores, since many tests wait for a deadline."""
+    return (yield) + 1
+
+
 def pytest_collection_finish():
     gc.freeze()  # Otherwise every full collection would walk through all the imported libraries.
 

@@ -22,7 +22,8 @@ def object_titles(visitor: Visitor, cards: Iterable[Card]) -> dict[Mention, str]
         type_name = card.change.type
         mentions = [*_references(visitor, card)]
         if title := _title_in(card, types[type_name]):
-            titles[card.position] = title
+            if not _repeats(title, card.change.key):
+                titles[card.position] = title
         else:
             mentions.append((card.position, type_name, card.change.key))
         for mention, target, key in mentions:
@@ -30,8 +31,14 @@ def object_titles(visitor: Visitor, cards: Iterable[Card]) -> dict[Mention, str]
                 wanted[target][key].append(mention)
     for type_name, by_key in wanted.items():
         for key, title in _present_titles(visitor, types[type_name], [*by_key]):
-            titles |= dict.fromkeys(by_key[key], title)
-    return {mention: title for mention, title in titles.items() if title}
+            if title and not _repeats(title, key):
+                titles |= dict.fromkeys(by_key[key], title)
+    return titles
+
+
+def _repeats(title: object, key: object) -> bool:
+    """Return whether a title only repeats its key, as a file's name repeats the end of its path."""
+    return str(title) == str(key).rpartition("/")[2]
 
 
 def _references(visitor: Visitor, card: Card) -> Iterator[tuple[Mention, str, object]]:
