@@ -4,6 +4,7 @@ import dataclasses
 import enum
 import re
 import typing
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, Any, Literal
 
@@ -61,12 +62,19 @@ def choice_of(by_stored: dict[Any, Any]) -> Kind:
     by_given = {each.name: each for each in members} | {json_value(each): each for each in choices}
     options = listing([repr(json_value(each)) for each in choices], 30)
 
-    def chooser(table: dict[Any, Any]) -> object:
+    # In a list, a member is stored as its value's JSON, even if that is a tuple or a date.
+    structured = [each for each in members if json_value(each) is not each.value]
+
+    def chooser(table: dict[Any, Any], by_json: Sequence[enum.Enum] = ()) -> object:
         def choose(value: object) -> object:
             if members and isinstance(value, type(members[0])):
                 return value
             with suppress(KeyError, TypeError):
                 return table[value]
+            for member in by_json:
+                with suppress(TypeError):
+                    if from_json(to_wire(member)) == value:
+                        return member
             raise ValueError(f"it must be one of {options}")
 
         return Annotated[Any, PlainValidator(choose)]
@@ -78,7 +86,7 @@ def choice_of(by_stored: dict[Any, Any]) -> Kind:
         label,
         (object,),
         chooser(by_given),
-        chooser(by_stored),
+        chooser(by_stored, structured),
         classes=classes,
         choices=tuple(choices),
     )

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from functions import Project
-from helpers import apply, plain_sql, preview, write_project
+from helpers import apply, plain_sql, preview, store_edits, write_project
 from ontology import ObjectType, OntologyError
 
 KEY = "id: Mapped[int] = mapped_column(primary_key=True)"
@@ -155,3 +155,10 @@ def test_a_value_damaged_by_another_program_is_named(make_project):
     plain_sql(project, "insert into thing values (4, 'soon')")
     with pytest.raises(OntologyError, match="Thing 4 holds 'soon' in day"):
         project.client.ontology.objects.Thing.take(1)
+
+
+def test_a_list_of_members_whose_values_are_tuples_is_read_back(make_project):
+    sizes = "class Size(enum.Enum): small = 1, 2; big = 3, 4"
+    project = make_project(f"{sizes}\nclass Box(ObjectType): {KEY}; sizes: Mapped[list[Size]]")
+    store_edits(project, lambda _client, edits: edits.objects.Box.create(1, sizes=["big"]))
+    assert [each.name for each in project.client.ontology.objects.Box.get(1).sizes] == ["big"]
