@@ -4,7 +4,6 @@ import dataclasses
 import enum
 import re
 import typing
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, Any, Literal
 
@@ -65,13 +64,13 @@ def choice_of(by_stored: dict[Any, Any]) -> Kind:
     # In a list, a member is stored as its value's JSON, even if that is a tuple or a date.
     structured = [each for each in members if json_value(each) is not each.value]
 
-    def chooser(table: dict[Any, Any], by_json: Sequence[enum.Enum] = ()) -> object:
+    def chooser(table: dict[Any, Any]) -> object:
         def choose(value: object) -> object:
             if members and isinstance(value, type(members[0])):
                 return value
             with suppress(KeyError, TypeError):
                 return table[value]
-            for member in by_json:
+            for member in structured:
                 with suppress(TypeError):
                     if from_json(to_wire(member)) == value:
                         return member
@@ -86,7 +85,7 @@ def choice_of(by_stored: dict[Any, Any]) -> Kind:
         label,
         (object,),
         chooser(by_given),
-        chooser(by_stored, structured),
+        chooser(by_stored),
         classes=classes,
         choices=tuple(choices),
     )

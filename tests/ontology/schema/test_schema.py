@@ -160,5 +160,7 @@ def test_a_value_damaged_by_another_program_is_named(make_project):
 def test_a_list_of_members_whose_values_are_tuples_is_read_back(make_project):
     sizes = "class Size(enum.Enum): small = 1, 2; big = 3, 4"
     project = make_project(f"{sizes}\nclass Box(ObjectType): {KEY}; sizes: Mapped[list[Size]]")
-    store_edits(project, lambda _client, edits: edits.objects.Box.create(1, sizes=["big"]))
-    assert [each.name for each in project.client.ontology.objects.Box.get(1).sizes] == ["big"]
+    made = store_edits(project, lambda _client, edits: edits.objects.Box.create(1, sizes=["big"]))
+    sizes = project.client.ontology.objects.Box.get(1).sizes
+    assert [each.name for each in sizes] == ["big"]
+    assert project.entry(made.id).changes[0].after["sizes"] == sizes
