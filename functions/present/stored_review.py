@@ -11,7 +11,7 @@ from functions.present.review import Review
 from ontology.edits import EditKind
 from ontology.plan import FileDiff, Values
 from ontology.store.read.reader import Reader
-from ontology.store.records.change_json import change_from
+from ontology.store.records.change_json import change_fields, change_from
 from ontology.values import to_wire
 
 
@@ -53,5 +53,5 @@ def odd_count_in(text: str) -> int:
 
 def _stored(card: Card) -> _StoredCard:
     change = card.change
-    values = change.kind, change.type, change.key, change.before, change.after
+    values = change_fields(change)
     return _StoredCard(values, dict(card.diffs or {}))

@@ -25,7 +25,7 @@ from ontology.schema.kinds import TIMESTAMP
 from ontology.store.db.ids import is_id
 from ontology.store.db.tables import actions, batch_items, changes, proposals, refreshes
 from ontology.store.read.reader import Reader
-from ontology.store.records.change_json import change_from
+from ontology.store.records.change_json import change_from_columns
 from ontology.store.records.proposals import plan_from
 
 Ids = Sequence[str] | sa.Select[Any]
@@ -103,7 +103,9 @@ def stored_head(reader: Reader, id: str) -> Entry | None:
 def stored_changes(reader: Reader, number: int, *only: sa.ColumnElement[bool]) -> list[Change]:
     """Return the stored changes of the action with this number that meet the conditions."""
     query = sa.select(*_CHANGE).where(changes.c.action_number == number, *only)
-    return [_change(reader, *row) for row in reader.rows(query.order_by(changes.c.position))]
+    return [
+        change_from_columns(reader, *row) for row in reader.rows(query.order_by(changes.c.position))
+    ]
 
 
 def bare_entry(reader: Reader, action: sa.Row[Any]) -> Entry:
@@ -134,15 +136,8 @@ def _changes_by_number(reader: Reader, ids: Ids) -> dict[int, list[Change]]:
     query = sa.select(number, *_CHANGE).join(actions).where(actions.c.id.in_(ids))
     found = defaultdict(list)
     for action_number, *change in reader.rows(query.order_by(number, changes.c.position)):
-        found[action_number].append(_change(reader, *change))
+        found[action_number].append(change_from_columns(reader, *change))
     return found
-
-
-def _change(
-    reader: Reader, kind: Any, type_name: str, key: str, before: str | None, after: str | None
-) -> Change:
-    old, new = (None if side is None else json.loads(side) for side in (before, after))
-    return change_from(kind, type_name, json.loads(key), old, new, reader)
 
 
 def _plan_of(action: sa.Row[Any], own_changes: list[Change]) -> Plan:

@@ -1,6 +1,5 @@
 """Finds the earlier versions of files in the history, within a user's grants."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from ontology.schema.model import TypeSchema
 from ontology.store.db.chunks import MOST_PARAMETERS, chunks
 from ontology.store.db.tables import actions, changes
 from ontology.store.read.reader import Reader
-from ontology.store.records.change_json import change_from
+from ontology.store.records.change_json import change_from_columns
 from ontology.values import as_text, to_record
 
 _IF_LIVE = "The live folder gets that version too. If that is not meant, leave such files out."
@@ -93,10 +92,7 @@ def _changes_to_files(
         .order_by(c.action_number)
     )
     for (number, name, id), rows in groupby(reader.rows(query), lambda row: row[:3]):
-        stored = [_change_in(row, type_name, reader) for row in rows]
+        stored = [
+            change_from_columns(reader, x.kind, type_name, x.key, x.before, x.after) for x in rows
+        ]
         yield from ((f"{name} ({id})", each) for each in through_grants(stored, reader, number))
-
-
-def _change_in(row: sa.Row[Any], type_name: str, reader: Reader) -> Change:
-    key, before, after = (json.loads(each or "null") for each in (row.key, row.before, row.after))
-    return change_from(row.kind, type_name, key, before, after, reader)

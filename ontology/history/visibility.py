@@ -1,6 +1,5 @@
 """Filters past and proposed changes by a user's grants."""
 
-import json
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,7 +16,7 @@ from ontology.schema.model import TypeSchema
 from ontology.store.db.chunks import MOST_PARAMETERS, chunks
 from ontology.store.db.tables import changes as stored
 from ontology.store.read.reader import Reader
-from ontology.store.records.change_json import change_from
+from ontology.store.records.change_json import change_from_columns
 from ontology.values import NewKey, to_record
 
 
@@ -137,9 +136,8 @@ class Visibility:
         later = later.order_by(stored.c.action_number.desc())
         for some in chunks(map(to_record, keys), MOST_PARAMETERS):
             for number, kind, key, before in self._reader.rows(later.where(stored.c.key.in_(some))):
-                values = json.loads(before or "null")
-                change = change_from(
-                    kind, type_schema.name, json.loads(key), values, None, self._reader
+                change = change_from_columns(
+                    self._reader, kind, type_schema.name, key, before, None
                 )
                 earlier = self._earlier[change.target]
                 after = earlier[-1][1] if earlier else self._now.get(change.target, _States())

@@ -20,6 +20,7 @@ from ontology.plan import Change, Target, Values
 from ontology.reads import Read
 from ontology.store.db.tables import actions
 from ontology.store.read.reader import Reader
+from ontology.store.records.change_json import change_fields
 from ontology.store.records.overviews import OverviewPart, OverviewRecord, overview_part
 from ontology.store.records.proposals import Approvers
 from ontology.values import to_record, to_wire
@@ -108,7 +109,7 @@ def overview_record(
 ) -> OverviewRecord:
     """Return the overview of an entry as the owner sees it, given its stored parts and review."""
     changes = [change for each in parts for change in each.plan.changes]
-    shown = [(each.kind, each.type, each.key, each.before, each.after) for each in entry.changes]
+    shown = [change_fields(each) for each in entry.changes]
     others: dict[OverviewPart, str] = {
         "review": review,
         "objects": to_wire(_objects(changes, entry.changes)).decode(),

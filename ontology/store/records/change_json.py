@@ -1,5 +1,6 @@
-"""Reads stored changes back from JSON. Their type may have changed since they were written."""
+"""Turns changes into JSON data and back. Their type may have changed since they were stored."""
 
+import json
 from contextlib import suppress
 from typing import Any
 
@@ -10,6 +11,19 @@ from ontology.schema.model import Schema, TypeSchema
 from ontology.schema.properties import Property
 from ontology.store.read.reader import Reader
 from ontology.values import NewKey
+
+
+def change_fields(change: Change) -> tuple[EditKind, str, Any, Values | None, Values | None]:
+    """Return what is stored of a change, in the order that `change_from` takes."""
+    return change.kind, change.type, change.key, change.before, change.after
+
+
+def change_from_columns(
+    reader: Reader, kind: EditKind, type_name: str, key: str, before: str | None, after: str | None
+) -> Change:
+    """Return the change in a table's row, whose key and values are JSON text."""
+    old, new = (None if side is None else json.loads(side) for side in (before, after))
+    return change_from(kind, type_name, json.loads(key), old, new, reader)
 
 
 def change_from(

@@ -1,8 +1,6 @@
 """Stores the changes of a proposal or a batch that an approver left out."""
 
-import json
 from collections.abc import Sequence
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -10,7 +8,7 @@ from ontology.plan import Change
 from ontology.store.db.chunks import ROWS_PER_WRITE, chunks
 from ontology.store.db.tables import left_out, proposals
 from ontology.store.read.reader import Reader
-from ontology.store.records.change_json import change_from
+from ontology.store.records.change_json import change_from_columns
 from ontology.store.records.history import change_columns
 
 _CHANGE = ("kind", "type", "key", "before", "after")
@@ -43,9 +41,5 @@ def stored_left_out(reader: Reader, id: str) -> tuple[list[Change], str | None]:
     rows = reader.rows(query.order_by(proposals.c.submitted_at, c.proposal, c.position))
     # A batch may have been approved in several goes, each with a reason of its own.
     reasons = dict.fromkeys(each.reason for each in rows if each.reason)
-    return [_change(each, reader) for each in rows], "\n".join(reasons) or None
-
-
-def _change(row: sa.Row[Any], reader: Reader) -> Change:
-    key, before, after = (json.loads(each or "null") for each in (row.key, row.before, row.after))
-    return change_from(row.kind, row.type, key, before, after, reader)
+    changes = [change_from_columns(reader, x.kind, x.type, x.key, x.before, x.after) for x in rows]
+    return changes, "\n".join(reasons) or None

@@ -17,7 +17,7 @@ from ontology.reads import Read
 from ontology.store.db.ids import new_id
 from ontology.store.db.tables import proposals
 from ontology.store.read.reader import Reader
-from ontology.store.records.change_json import change_from
+from ontology.store.records.change_json import change_fields, change_from
 from ontology.store.records.overviews import drop_overview
 from ontology.values import to_wire
 
@@ -61,7 +61,7 @@ def store_proposal(
     changes = plan.revealed().changes
     automatic = {n: list(plan.automatic.get(each.target, ())) for n, each in enumerate(changes)}
     stored = _StoredPlan(
-        [(each.kind, each.type, each.key, each.before, each.after) for each in changes],
+        [change_fields(each) for each in changes],
         {position: names for position, names in automatic.items() if names},
         [(each.source, each.file) for each in plan.uploads],
         list(plan.reads),

@@ -13,7 +13,7 @@ from ontology.store.commit.idempotency import AlreadyDone
 from ontology.store.db.tables import idempotency_keys, proposals, refreshes
 from ontology.store.read.reader import Reader
 from ontology.store.records.batches import BatchItem
-from ontology.store.records.change_json import change_from
+from ontology.store.records.change_json import change_fields, change_from
 from ontology.store.records.proposals import decide
 from ontology.values import to_record
 
@@ -94,6 +94,4 @@ def counterparts_from(stored: str, reader: Reader) -> list[Counterparts]:
 
 
 def _stored(change: Change | None) -> tuple[Any, ...] | None:
-    if change is None:
-        return None
-    return (change.kind, change.type, change.key, change.before, change.after)
+    return None if change is None else change_fields(change)
