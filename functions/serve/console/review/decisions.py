@@ -12,9 +12,10 @@ from starlette.datastructures import FormData
 from functions.actions.leaving_out import why_indivisible
 from functions.actions.reasons import checked_reason
 from functions.present.json_data import to_json_data
+from functions.present.text import headline
 from functions.serve.console.review import ticks
 from functions.serve.console.review.changes import AtPlace, Place
-from functions.serve.console.review.entries import check_complete, entry_named, entry_page
+from functions.serve.console.review.entries import entry_named, entry_page
 from functions.serve.console.review.staleness import in_plain_words
 from functions.serve.console.templating import see
 from functions.serve.console.visitor import Form, Visiting, Visitor, field
@@ -181,13 +182,12 @@ def _with_dependencies(
 
 def _approved(visitor: Visitor, id: str, receipt: Receipt) -> Response:
     """Show the approved proposal or, for a batch that is done only in part, what still waits."""
-    try:
-        check_complete(receipt)
-    except Refused as error:
+    if receipt.status == "incomplete":
         entry = entry_named(visitor, id)
-        in_part = Refused("Whatever could be approved is applied. What is listed here still waits.")
         if entry.status == "proposed":  # Or else its page says what failed before the review.
-            return entry_page(visitor, entry, Place(), in_part if entry.stale else error, ticked=())
+            in_part = "Whatever could be approved is applied. What is listed here still waits."
+            why = in_part if entry.stale else " ".join([headline(receipt), *receipt.warnings])
+            return entry_page(visitor, entry, Place(), Refused(why), ticked=())
     return see(f"/proposals/{id}")
 
 

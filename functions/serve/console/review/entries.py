@@ -5,7 +5,6 @@ from typing import Any
 from fastapi import Response
 from starlette.datastructures import FormData
 
-from functions.present.text import headline
 from functions.serve.console.review.changes import Place, changes_at, review_of
 from functions.serve.console.review.staleness import stale_notice
 from functions.serve.console.review.ticks import decision_variables
@@ -13,9 +12,8 @@ from functions.serve.console.review.undo_notices import undo_notices
 from functions.serve.console.templating import entry_url
 from functions.serve.console.visitor import Visitor, field
 from functions.serve.failures import status_of
-from ontology.errors import Conflict, OntologyError, ReadsMoved, Refused
+from ontology.errors import Conflict, OntologyError, ReadsMoved
 from ontology.history.entries import Entry
-from ontology.plan import Receipt
 
 
 def entry_named(visitor: Visitor, id: str) -> Entry:
@@ -70,12 +68,6 @@ def all_changes(visitor: Visitor, entry: Entry, place: Place) -> dict[str, Any]:
     """Return the variables of `rendered_entry` for one tab of an entry that was read in full."""
     targets = (each.target for each in entry.changes)
     return {**changes_at(visitor, review_of(entry), place), "targets": targets}
-
-
-def check_complete(receipt: Receipt) -> None:
-    """Raise `Refused` for a batch that was done only in part, so that it does not look done."""
-    if receipt.status == "incomplete":
-        raise Refused(" ".join([headline(receipt), *receipt.warnings]))
 
 
 def form_key(form: FormData) -> str | None:

@@ -11,7 +11,12 @@ from starlette.background import BackgroundTasks
 from functions.actions.overviews import restore_overview
 from functions.present.stored_review import review_from_json
 from functions.serve.console.review.changes import AtPlace, Place, summary_of
-from functions.serve.console.review.entries import all_changes, entry_page, rendered_entry
+from functions.serve.console.review.entries import (
+    all_changes,
+    entry_named,
+    entry_page,
+    rendered_entry,
+)
 from functions.serve.console.visitor import Visiting, Visitor
 from functions.serve.routing import Segment, in_read_pool
 from ontology.errors import Conflict, OntologyError
@@ -39,8 +44,7 @@ def review(caller: Visiting, id: Segment, place: AtPlace) -> Response:
 def check(caller: Visiting, id: Segment) -> dict[str, bool]:
     """Make the full check that a large proposal's page has left for later."""
     project = caller.project
-    with project.open_log(checks_staleness=True) as log:
-        entry = log.entry(id)
+    entry = entry_named(caller, id)
     if entry.status != "proposed" or entry.stale:
         return {"is_clear": False}
     obstacle, already_shown = project.obstacle_to_approval(entry), project.approver.refusal(entry)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from functions.serve.console.odd_counts import odd_counts
 from functions.serve.console.review.entry_routes import storing_overviews
+from functions.serve.console.review.odd_counts import odd_counts
 from functions.serve.console.templating import PAGE_SIZE
 from functions.serve.console.visitor import Visiting, Visitor
 from functions.serve.routing import in_read_pool
